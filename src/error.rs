@@ -59,6 +59,20 @@ pub enum Error {
     /// The caller asked to stop, through [`Progress::cancelled`](crate::Progress::cancelled).
     #[error("interrupted")]
     Interrupted,
+    /// A sound table file in a format that this release does not know. It is never overwritten.
+    #[error(
+        "{} was written by a newer domtb, in format version {version}; this one reads up to \
+         version {}",
+        path.display(),
+        crate::FORMAT_VERSION
+    )]
+    #[non_exhaustive]
+    Newer {
+        /// The file.
+        path: PathBuf,
+        /// Its format version.
+        version: u32,
+    },
 }
 
 impl Error {
