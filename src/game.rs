@@ -18,19 +18,22 @@ pub enum Game {
 }
 
 impl Game {
-    /// Whether both players always have the same moves, so that every value is a nimber.
-    pub fn is_impartial(self) -> bool {
-        self != Self::Domineering
+    /// Every game. Later releases may add more.
+    pub const ALL: &[Self] = &[Self::Domineering, Self::Cram, Self::Nimble];
+
+    /// Its name in options, records and folders.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Domineering => "domineering",
+            Self::Cram => "cram",
+            Self::Nimble => "nimble",
+        }
     }
 }
 
 impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Domineering => "domineering",
-            Self::Cram => "cram",
-            Self::Nimble => "nimble",
-        })
+        f.pad(self.name())
     }
 }
 

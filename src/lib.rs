@@ -40,6 +40,7 @@
 #![cfg_attr(not(feature = "generate"), allow(dead_code))]
 
 mod board;
+mod cause;
 mod draw;
 mod error;
 mod game;
@@ -51,30 +52,35 @@ mod nimble;
 mod pages;
 mod play;
 mod progress;
+mod records;
+mod rules;
 #[cfg(feature = "scan")]
 mod scan;
 mod scratch;
 mod shape;
 mod solve;
+mod style;
 mod table;
 mod tablebase;
 mod value;
 mod vector;
 
 pub use board::BoardCensus;
+pub use cause::Cause;
 pub use draw::Picture;
 pub use error::{Error, Result};
 pub use game::{Game, Outcome, Player};
 #[cfg(feature = "generate")]
 pub use generate::{Generation, LayerState, Needs};
 pub use input::{EmptyDigit, Entry, Expressions, Layout, Lines, Positions};
-pub use nimble::Coins;
 pub use play::{GameGraph, GraphFormat, Mode, Move, Node, Play, State, Unfolding, Verdict};
 pub use progress::Progress;
+pub use rules::Coins;
 #[cfg(feature = "scan")]
 pub use scan::{Effort, Filter, Found, ValueKind, Verification};
 pub use shape::{Bitboard, Domino, Position, Region};
 pub use solve::{Solution, Solver};
+pub use style::{RecordFormat, Style};
 pub use table::{Census, FORMAT_VERSION, TableSet};
 pub use tablebase::{Answer, Counters, FileInfo, Handle, OpenOptions, Probe, Prober};
 pub use tablebase::{RegionAnswer, Source, TableEntry, Tablebase};

@@ -3,7 +3,7 @@
 //! The key's squares are closed under the symmetries, so a symmetry takes whole chunks to whole
 //! chunks. Only the chunk with the least key among its images is stored.
 
-use crate::{Game, Outcome, Position};
+use crate::{Game, Outcome, Player, Position};
 
 /// One symmetry of the board.
 #[derive(Clone, Debug)]
@@ -190,10 +190,11 @@ impl Layout {
         for (row, column) in
             (0..self.bits.len() as u32).map(|at| (at / self.columns, at % self.columns))
         {
-            if row + 1 < self.rows && plane == 0 {
+            let lies = |way| self.game.rules().ways[plane].contains(&way);
+            if row + 1 < self.rows && lies(Player::Vertical) {
                 moves.push(self.bit(row, column) | self.bit(row + 1, column));
             }
-            if column + 1 < self.columns && plane == self.planes() - 1 {
+            if column + 1 < self.columns && lies(Player::Horizontal) {
                 moves.push(self.bit(row, column) | self.bit(row, column + 1));
             }
         }

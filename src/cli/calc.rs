@@ -4,13 +4,12 @@ use std::cmp::Ordering;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use domtb::{Budget, Dyadic, Error, Expressions, Prober, Value};
+use domtb::{Budget, Dyadic, Error, Expressions, Prober, Style, Value};
 use serde_json::json;
 
 use super::failure::{Tally, exit_code, tell};
 use super::output::Output;
-use super::query::{Limits, with_advice};
-use super::record::Style;
+use super::query::Limits;
 use super::{Failure, Options, Status, input};
 
 /// Works out expressions, with the tables for the positions in them.
@@ -31,25 +30,18 @@ impl Calculator {
 
     pub fn value(&mut self, expression: &str) -> domtb::Result<Value> {
         let position = |text: &str| position_value(self.style, &mut self.prober, text);
-        Value::evaluate(expression, self.budget, position).map_err(with_advice)
+        Value::evaluate(expression, self.budget, position)
     }
 }
 
 /// The value of what stands between square brackets.
 pub fn position_value(style: Style, prober: &mut Prober, text: &str) -> domtb::Result<Value> {
-    Ok(style.value(&prober.query(&bracketed(text)?)?.value?))
+    Ok(style.seen(prober.query(&text.parse()?)?.value?))
 }
 
-/// Reads a position in an expression, where there is no `--empty` to advise.
-fn bracketed(text: &str) -> domtb::Result<domtb::Position> {
-    text.parse().map_err(|mut error| {
-        if let Error::Parse { message, .. } = &mut error
-            && message.contains("--empty")
-        {
-            *message = "write `.` for an empty square and `#` for a covered one".into();
-        }
-        error
-    })
+/// For work whose budget is not the user's, so that no option is advised.
+fn fixed(error: Error) -> Error {
+    error.why().map_or(error.clone(), |_| Error::Limit(format!("{error}, which is fixed here")))
 }
 
 /// Shows the text around a fault, with a caret under it.
@@ -152,7 +144,8 @@ impl Calc {
     }
 
     fn show(&self, options: &Options, expression: &str, value: Value, out: &mut Output) -> Status {
-        let value = self.cool.map(|tax| value.cooled(tax)).transpose()?.unwrap_or(value);
+        let value =
+            self.cool.map(|tax| value.cooled(tax).map_err(fixed)).transpose()?.unwrap_or(value);
         let (text, summary) = (value.to_text(options.notation)?, value.summary());
         let mut fields = vec![
             ("outcome", self.outcome, Some(summary.outcome().to_string())),
@@ -162,7 +155,10 @@ impl Calc {
             ("right_stop", self.stops, Some(summary.right_stop().to_string())),
         ];
         if self.atomic_weight || self.all {
-            let weight = value.atomic_weight()?.map(|weight| weight.to_text(options.notation));
+            let weight = value
+                .atomic_weight()
+                .map_err(fixed)?
+                .map(|weight| weight.to_text(options.notation));
             fields.push(("atomic_weight", true, weight.transpose()?));
         }
         let mut record = json!({"expression": expression, "value": text});
@@ -198,20 +194,18 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self, options: &Options) -> Status {
-        let (mut calculator, mut out) =
-            (Calculator::within(&self.limits, options)?, options.output());
+        let mut calculator = Calculator::within(&self.limits, options)?;
         let mut value =
             |place, text| calculator.value(text).map_err(|error| refuse(place, text, &error));
         let (a, b) =
             (value("the first expression", &self.a)?, value("the second expression", &self.b)?);
-        let relation = match a.compare(&b)? {
+        let relation = match a.compare(&b).map_err(fixed)? {
             Some(Ordering::Less) => "<",
             Some(Ordering::Equal) => "=",
             Some(Ordering::Greater) => ">",
             None => "||",
         };
         let record = json!({"a": self.a, "b": self.b, "relation": relation});
-        out.record(&record, |out| Ok(writeln!(out, "{relation}")?))?;
-        Ok(out.flush()?)
+        options.output().last(&record, |out| writeln!(out, "{relation}"))
     }
 }

@@ -2,9 +2,7 @@
 
 use std::io::Write;
 
-use clap::CommandFactory;
-
-use super::{Arguments, Options, Status};
+use super::{Options, Status};
 
 /// Print a script that completes domtb's commands and options in a shell
 #[derive(clap::Args)]
@@ -19,10 +17,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, options: &Options) -> Status {
+    pub fn run(self, options: &Options, mut program: clap::Command) -> Status {
         // The generator panics if a write fails, so it writes to memory.
         let (mut script, mut out) = (Vec::new(), options.output());
-        clap_complete::generate(self.shell, &mut Arguments::command(), "domtb", &mut script);
+        clap_complete::generate(self.shell, &mut program, "domtb", &mut script);
         out.write_all(&script)?;
         Ok(out.flush()?)
     }

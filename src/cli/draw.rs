@@ -9,7 +9,7 @@ use super::calc::{Calculator, refuse};
 use super::failure::Tally;
 use super::input::Input;
 use super::output::{Format, create};
-use super::query::{Limits, with_advice};
+use super::query::Limits;
 use super::{Failure, Options, Status};
 
 /// A sheet is held in memory, and TeX cannot set one much longer.
@@ -112,19 +112,16 @@ impl Draw {
             }
             match position.and_then(|position| Ok((prober.query(&position)?, position))) {
                 Ok((answer, position)) => {
-                    answer
-                        .value
-                        .clone()
-                        .err()
-                        .into_iter()
-                        .for_each(|error| tally.report(place, &with_advice(error)));
+                    answer.value.as_ref().err().inspect(|error| tally.report(place, error));
                     answers.push((position, answer));
                 }
                 Err(error) => tally.report(place, &error),
             }
             Ok(())
         })?;
-        let seen = |value: &domtb::Result<_>| value.as_ref().ok().map(|value| style.value(value));
+        let seen = |value: &domtb::Result<domtb::Value>| {
+            value.as_ref().ok().map(|value| style.seen(value.clone()))
+        };
         let picture = match &answers[..] {
             [] => return tally.finish(),
             [(position, answer)] if !self.sheet => {

@@ -5,19 +5,18 @@ use std::collections::hash_map::Entry;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use domtb::{Found, Progress};
-use serde_json::json;
+use domtb::{Progress, RecordFormat, Style, Value};
 
 use super::bar::Bar;
 use super::filter::{Conditions, Search};
 use super::npy;
 use super::options::one_of;
 use super::output::{Format, create};
-use super::record::{Style, ValueFields};
 use super::{Failure, Options, Status};
 
 const FORMATS: &[(&str, Format)] = &[
     ("tsv", Format::Tsv),
+    ("csv", Format::Csv),
     ("json", Format::Json),
     ("jsonl", Format::Json),
     ("npy", Format::Npy),
@@ -26,7 +25,7 @@ const FORMATS: &[(&str, Format)] = &[
 /// The text of values is kept for their next shapes, up to this many bytes.
 const KEPT_BYTES: usize = 64 << 20;
 
-/// Write regions with their outcomes and values, as TSV, JSON Lines or a NumPy array
+/// Write regions with their outcomes and values, as TSV, CSV, JSON Lines or a NumPy array
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   domtb export --cells 12 --output regions.tsv
@@ -63,12 +62,12 @@ impl Export {
         search
             .run(progress, |found| if format == Format::Npy { plan.add(found) } else { Ok(()) })?;
         let mut out = create(self.output.as_deref())?;
-        if format == Format::Npy {
+        if let Some(format) = format.of_records() {
+            write_rows(&search, progress, options.style(), format, &mut out)?;
+        } else {
             let board =
                 self.conditions.board.map(|(rows, columns)| (rows as usize, columns as usize));
             plan.write(board, &search, progress, options.style(), &mut out)?;
-        } else {
-            write_rows(&search, progress, options.style(), format == Format::Json, &mut out)?;
         }
         Ok(out.flush()?)
     }
@@ -78,15 +77,15 @@ fn write_rows(
     search: &Search,
     progress: &dyn Progress,
     style: Style,
-    is_json: bool,
+    format: RecordFormat,
     out: &mut impl Write,
 ) -> Status {
+    // The start of a row needs no quoting, and its end depends on the value alone.
+    let (is_json, between) =
+        (format == RecordFormat::Json, if format == RecordFormat::Csv { ',' } else { '\t' });
     if !is_json {
-        let nimber = if style.game.is_impartial() { "\tnimber" } else { "" };
-        writeln!(
-            out,
-            "position\tcells\toutcome\tvalue_id\tvalue{nimber}\ttemperature\tmean\tleft_stop\tright_stop"
-        )?;
+        let rest = format.header(&style.value_record(&Value::default(), 0)?);
+        write!(out, "position{between}cells{between}{rest}")?;
     }
     let (mut endings, mut kept) = (HashMap::new(), 0);
     search.run(progress, |found| {
@@ -96,33 +95,17 @@ fn write_rows(
         let ending = match endings.entry(found.id()) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
-                let ending = place.insert(ending(found, style, is_json)?);
+                let ending =
+                    place.insert(format.line(&style.value_record(&found.value()?, found.id())?));
                 kept += ending.capacity() + 64;
                 ending
             }
         };
         let (position, cells) = (found.position()?, found.cells());
         Ok(match is_json {
-            true => writeln!(out, r#"{{"position":"{position}","cells":{cells},{ending}"#),
-            false => writeln!(out, "{position}\t{cells}\t{ending}"),
+            true => write!(out, r#"{{"position":"{position}","cells":{cells},{}"#, &ending[1..]),
+            false => write!(out, "{position}{between}{cells}{between}{ending}"),
         }?)
     })?;
     Ok(())
-}
-
-/// The end of a row: the part that depends on the value alone.
-fn ending(found: &mut Found, style: Style, is_json: bool) -> Status<String> {
-    let (value, mut problem) = (found.value()?, None);
-    let mut row =
-        json!({"outcome": style.outcome(value.outcome()).to_string(), "value_id": found.id()});
-    let fields = json!(ValueFields::new(style, &Ok(value), &mut problem));
-    problem.map_or(Ok(()), Err)?;
-    fields.as_object().into_iter().flatten().for_each(|(name, field)| row[name] = field.clone());
-    if is_json {
-        return Ok(row.to_string().split_off(1));
-    }
-    let cell = |(_, field): (_, &serde_json::Value)| {
-        field.as_str().map_or_else(|| field.to_string(), String::from)
-    };
-    Ok(row.as_object().into_iter().flatten().map(cell).collect::<Vec<_>>().join("\t"))
 }

@@ -5,6 +5,8 @@ use std::io::{self, Write};
 
 use domtb::Error;
 
+use super::advice::advised;
+
 /// How a command ended.
 pub type Status<T = ()> = Result<T, Failure>;
 
@@ -46,7 +48,7 @@ impl Failure {
                 exit_code(&Error::Interrupted)
             }
             Self::Library(error) => {
-                tell(format_args!("error: {error}"));
+                tell(format_args!("error: {}", advised(&error)));
                 exit_code(&error)
             }
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
@@ -82,7 +84,8 @@ pub struct Tally(Option<u8>);
 impl Tally {
     /// Reports an error, after the `place` that it concerns if there is one.
     pub fn report(&mut self, place: &str, error: &Error) {
-        tell(format_args!("error: {place}{}{error}", if place.is_empty() { "" } else { ": " }));
+        let colon = if place.is_empty() { "" } else { ": " };
+        tell(format_args!("error: {place}{colon}{}", advised(error)));
         self.0 = Some(exit_code(error).min(self.0.unwrap_or(u8::MAX)));
     }
 

@@ -4,11 +4,10 @@ use std::ops::Bound::{Included, Unbounded};
 use std::ops::ControlFlow;
 
 use domtb::{
-    Dyadic, Filter, Found, Outcome, Player, Position, Progress, Tablebase, Value, ValueKind,
+    Dyadic, Filter, Found, Outcome, Position, Progress, Style, Tablebase, Value, ValueKind,
 };
 
 use super::options::one_of;
-use super::record::Style;
 use super::{Failure, Options, Status, calc};
 
 const OUTCOMES: &[(&str, Outcome)] =
@@ -124,22 +123,24 @@ impl Conditions {
         if matches!(temperature, [Some(low), Some(high)] if low > high) {
             return Err(Failure::usage("--min-temperature is above --max-temperature"));
         }
-        let negated = |[low, high]: Ends<Dyadic>| [high, low].map(|end| end.map(|end| -end));
-        let mean = if style.left == Player::Vertical { self.mean } else { self.mean.map(negated) };
+        let mut mean = self.mean.unwrap_or_default().map(|end| end.map(|end| style.seen(end)));
+        if style.seen(1) < 0 {
+            mean.reverse();
+        }
         let mut filter = Filter::new()
             .cells(range(self.cells))
             .temperature(range(Some(temperature)))
-            .mean(range(mean))
+            .mean(range(Some(mean)))
             .distinct(self.distinct)
             .every_orientation(self.all_orientations);
         if let Some(text) = &self.value {
-            filter = filter.value(style.value(&evaluate(text)?));
+            filter = filter.value(style.seen(evaluate(text)?));
         }
         filter = self
             .board
             .into_iter()
             .fold(filter, |filter, (rows, columns)| filter.board(rows, columns));
-        filter = self.outcome.map(|it| style.outcome(it)).into_iter().fold(filter, Filter::outcome);
+        filter = self.outcome.map(|it| style.seen(it)).into_iter().fold(filter, Filter::outcome);
         filter = self.kind.into_iter().fold(filter, Filter::kind);
         filter = self.hottest.into_iter().fold(filter, Filter::hottest);
         Ok(Search { tablebase, filter, limit: self.limit.unwrap_or(u64::MAX) })

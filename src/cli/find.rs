@@ -6,7 +6,6 @@ use serde_json::json;
 
 use super::bar::Bar;
 use super::filter::Conditions;
-use super::record::QueryRecord;
 use super::{Options, Status};
 
 /// Search the tables for regions by value, outcome, temperature, mean or size
@@ -34,23 +33,24 @@ impl Find {
             (self.conditions.search(options)?, options.style(), options.output());
         if self.count {
             let count = search.run(&Bar::new(options), |_| Ok(()))?;
-            out.record(&json!({ "count": count }), |out| Ok(writeln!(out, "{count}")?))?;
-            return Ok(out.flush()?);
+            return out.last(&json!({ "count": count }), |out| writeln!(out, "{count}"));
         }
         // No bar: it would tangle with the results, which show progress themselves.
         let count = search.run(&(), |found| {
             let (position, value) = (found.position()?, found.value()?);
-            let record = QueryRecord::of_region(style, &position, &value)?;
+            let record = style.region_record(&position, &value)?;
             out.record(&record, |out| {
-                let (cells, text) =
-                    (found.cells(), record.regions[0].value.as_deref().unwrap_or_default());
-                let outcome = style.outcome(value.outcome());
+                let (cells, text) = (found.cells(), record["value"].as_str().unwrap_or_default());
+                let outcome = style.seen(value.outcome());
                 let heat = format!("t={}", value.summary().temperature());
                 Ok(writeln!(out, "{cells:>2} cells  {outcome}  {heat:8} {position}  {text}")?)
             })?;
             Ok(out.flush()?)
         })?;
-        if count == 0 {
+        if count == 0
+            && ![self.conditions.limit, self.conditions.hottest.map(|most| most as u64)]
+                .contains(&Some(0))
+        {
             options.note("no region matches");
         }
         Ok(())

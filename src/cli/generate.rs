@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
-use domtb::{Game, Generation, Mode, Needs, TableSet};
+use domtb::{Error, Game, Generation, Mode, Needs, TableSet};
 use serde_json::json;
 
+use super::advice::advised;
 use super::bar::Bar;
 use super::output::{bytes, thousands};
 use super::query::{Only, Question};
@@ -95,7 +96,17 @@ impl Generate {
         if self.dry_run {
             return show_needs(options, generation.needs(&options.tables)?);
         }
-        generation.run(&options.tables, &Bar::new(options))?;
+        let (tables, game) = (&options.tables, options.game());
+        generation.run(tables, &Bar::new(options)).inspect_err(|error| {
+            if let (Error::Limit(_), Some((rows, columns)), Ok(Mode::Values), None) =
+                (error, self.board, self.question.mode(), self.question.only)
+                && let Ok(needs) =
+                    Generation::board_outcomes(game, rows, columns, false).needs(tables)
+                && needs.check(tables).is_ok()
+            {
+                options.note("the N/P table alone fits, with --only outcomes");
+            }
+        })?;
         let tablebase = options.open()?;
         match (self.board, self.coins.zip(self.squares)) {
             (Some((rows, columns)), _) if self.question.only == Some(Only::Values) => {
@@ -121,8 +132,7 @@ fn show_needs(options: &Options, needs: Needs) -> Status {
         "memory_bytes": needs.memory,
         "fits": refusal.is_none(),
     });
-    let mut out = options.output();
-    out.record(&record, |out| {
+    options.output().last(&record, |out| {
         let about = if needs.slots_are_exact { "" } else { "about " };
         writeln!(out, "slots   {about}{} to fill", thousands(needs.slots))?;
         writeln!(
@@ -132,10 +142,9 @@ fn show_needs(options: &Options, needs: Needs) -> Status {
             bytes(needs.peak_disk)
         )?;
         writeln!(out, "memory  about {}", bytes(needs.memory))?;
-        Ok(match refusal {
+        match refusal {
             None => writeln!(out, "It fits this machine."),
-            Some(refusal) => writeln!(out, "It would be refused: {refusal}."),
-        }?)
-    })?;
-    Ok(out.flush()?)
+            Some(refusal) => writeln!(out, "It would be refused: {}.", advised(&refusal)),
+        }
+    })
 }

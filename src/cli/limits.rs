@@ -4,6 +4,8 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use domtb::Error;
+#[cfg(unix)]
+use rustix::process::{Resource, getrlimit};
 
 use super::failure::tell;
 
@@ -15,7 +17,7 @@ const OTHER_FILES: usize = 8;
 pub fn threads(asked: Option<usize>) -> Result<usize, Error> {
     let wanted =
         asked.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, Into::into));
-    let spare = spare_files(wanted + OTHER_FILES);
+    let spare = spare_files();
     let (possible, least) = (spare.saturating_sub(OTHER_FILES), asked.unwrap_or(1));
     if possible < least {
         return Err(Error::Limit(format!(
@@ -28,14 +30,13 @@ pub fn threads(asked: Option<usize>) -> Result<usize, Error> {
     Ok(if possible < wanted { possible } else { asked.unwrap_or(0) })
 }
 
-/// How many more files can be open, up to `most`. Trying is the one way that every system has.
-fn spare_files(most: usize) -> usize {
-    let (reader, _writer) = match std::io::pipe() {
-        Ok(pipe) => pipe,
-        Err(error) if error.kind() == std::io::ErrorKind::Unsupported => return most,
-        Err(_) => return 0,
-    };
-    2 + (2..most).map_while(|_| reader.try_clone().ok()).collect::<Vec<_>>().len()
+/// How many files can be open, beside the three standard streams.
+fn spare_files() -> usize {
+    #[cfg(unix)]
+    if let Some(most) = getrlimit(Resource::Nofile).current {
+        return usize::try_from(most).unwrap_or(usize::MAX).saturating_sub(3);
+    }
+    usize::MAX
 }
 
 /// The size for a cache of blocks: the usual, or less where that is over a quarter of what is left.
@@ -49,14 +50,9 @@ pub fn cache_bytes() -> usize {
 pub fn spare_address_space() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[allow(unsafe_code)]
-    // SAFETY: `limit` is valid for writing, and both calls take any numbers.
-    unsafe {
-        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-        if libc::getrlimit(libc::RLIMIT_AS, &mut limit) == 0
-            && limit.rlim_cur != libc::RLIM_INFINITY
-        {
-            libc::mallopt(libc::M_ARENA_MAX, (limit.rlim_cur >> 29).clamp(1, 1024) as libc::c_int);
-        }
+    if let Some(most) = getrlimit(Resource::As).current {
+        // SAFETY: the call takes any numbers.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, (most >> 29).clamp(1, 1024) as libc::c_int) };
     }
 }
 

@@ -1,54 +1,32 @@
-//! The command line. Each command has a file; `options`, `input`, `output` and `record` serve all.
+//! The command line. Each command has a file; `options`, `input` and `output` serve all.
 
-mod bar;
-mod calc;
-mod cluster;
-mod completions;
+pub mod advice;
+pub mod bar;
+pub mod calc;
+pub mod completions;
 mod draw;
 mod export;
-mod failure;
-mod filter;
+pub mod failure;
+pub mod filter;
 mod find;
-mod generate;
-mod info;
+pub mod generate;
+pub mod info;
 mod input;
 mod limits;
 mod npy;
-mod options;
-mod output;
+pub mod options;
+pub mod output;
 mod play;
-mod query;
-mod record;
-#[cfg(feature = "serve")]
-mod serve;
+pub mod query;
 mod solve;
-mod stats;
+pub mod stats;
 mod verify;
-
-use std::process::ExitCode;
-
-use clap::{Parser, Subcommand};
 
 use failure::{Failure, Status};
 use options::Options;
 
-/// Endgame tablebases of exact game values for Domineering, Cram and Nimble
-#[derive(Parser)]
-#[command(version, max_term_width = 100)]
-#[command(after_help = "Examples:
-  domtb generate
-  domtb query '..|.#' 3x4
-  domtb find --value '*2' --limit 1
-  domtb calc '[2x3] + [3x2]'")]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-    #[command(flatten)]
-    options: Options,
-}
-
-#[derive(Subcommand)]
-enum Command {
+#[derive(clap::Subcommand)]
+pub enum Command {
     Generate(generate::Generate),
     Query(query::Query),
     Find(find::Find),
@@ -63,33 +41,25 @@ enum Command {
     Stats(stats::Stats),
     Info(info::Info),
     Verify(verify::Verify),
-    Cluster(cluster::Cluster),
-    #[cfg(feature = "serve")]
-    Serve(serve::Serve),
-    Completions(completions::Completions),
 }
 
-pub fn main() -> ExitCode {
-    let Arguments { command, options } = Arguments::parse();
-    let status = options.start_threads().and_then(|()| match command {
-        Command::Generate(command) => command.run(&options),
-        Command::Query(command) => command.run(&options),
-        Command::Find(command) => command.run(&options),
-        Command::Calc(command) => command.run(&options),
-        Command::Compare(command) => command.run(&options),
-        Command::Draw(command) => command.run(&options),
-        Command::Export(command) => command.run(&options),
-        Command::Moves(command) => command.run(&options),
-        Command::Tree(command) => command.run(&options),
-        Command::Label(command) => command.run(&options),
-        Command::Solve(command) => command.run(&options),
-        Command::Stats(command) => command.run(&options),
-        Command::Info(command) => command.run(&options),
-        Command::Verify(command) => command.run(&options),
-        Command::Cluster(command) => command.run(&options),
-        #[cfg(feature = "serve")]
-        Command::Serve(command) => command.run(&options),
-        Command::Completions(command) => command.run(&options),
-    });
-    status.map_or_else(|failure| ExitCode::from(failure.report()), |()| ExitCode::SUCCESS)
+impl Command {
+    pub fn run(self, options: &Options) -> Status {
+        match self {
+            Self::Generate(command) => command.run(options),
+            Self::Query(command) => command.run(options),
+            Self::Find(command) => command.run(options),
+            Self::Calc(command) => command.run(options),
+            Self::Compare(command) => command.run(options),
+            Self::Draw(command) => command.run(options),
+            Self::Export(command) => command.run(options),
+            Self::Moves(command) => command.run(options),
+            Self::Tree(command) => command.run(options),
+            Self::Label(command) => command.run(options),
+            Self::Solve(command) => command.run(options),
+            Self::Stats(command) => command.run(options),
+            Self::Info(command) => command.run(options),
+            Self::Verify(command) => command.run(options),
+        }
+    }
 }

@@ -5,11 +5,10 @@
 
 use std::io::Write;
 
-use domtb::{Found, Progress};
+use domtb::{Found, Progress, Style};
 
 use super::Status;
 use super::filter::Search;
-use super::record::Style;
 
 /// What the first pass learns.
 #[derive(Default)]
@@ -53,7 +52,7 @@ impl Plan {
         writeln!(out, "{header}")?;
         let mut record = Vec::new();
         search.run(progress, |found| {
-            let (position, summary) = (found.position()?, style.summary(found.summary()?));
+            let (position, summary) = (found.position()?, style.seen(found.summary()?));
             record.clear();
             record.resize(rows * columns, 0);
             position.squares().for_each(|(row, column)| record[row * columns + column] = 1);

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use domtb::{Error, Game, Notation, OpenOptions, Player, Tablebase};
+use domtb::{Error, Game, Notation, OpenOptions, Player, Style, Tablebase};
 
 use super::output::{Format, Output};
-use super::record::Style;
 use super::{Status, limits};
 
 /// Parses one of these names, in any letter case.
@@ -27,8 +26,17 @@ pub fn board(text: &str) -> Result<(u32, u32), &'static str> {
     sides.ok_or("expected rows and columns, such as 4x5")
 }
 
-pub const GAMES: &[(&str, Game)] =
-    &[("domineering", Game::Domineering), ("cram", Game::Cram), ("nimble", Game::Nimble)];
+/// Parses the name of a game.
+pub fn game() -> impl TypedValueParser<Value = Game> {
+    PossibleValuesParser::new(Game::ALL.iter().map(|game| game.name())).try_map(|name| {
+        Game::ALL
+            .iter()
+            .copied()
+            .find(|game| name.eq_ignore_ascii_case(game.name()))
+            .ok_or("no game")
+    })
+}
+
 pub const PLAYERS: &[(&str, Player)] =
     &[("vertical", Player::Vertical), ("horizontal", Player::Horizontal)];
 pub const NOTATIONS: &[(&str, Notation)] = &[
@@ -45,7 +53,7 @@ pub struct Options {
     #[arg(long, global = true, env = "DOMTB_TABLES", default_value = "tables", value_name = "DIR")]
     pub tables: PathBuf,
     /// The game [default: domineering; for `info` and `verify`, every game]
-    #[arg(long, global = true, ignore_case = true, value_parser = one_of(GAMES))]
+    #[arg(long, global = true, ignore_case = true, value_parser = game())]
     game: Option<Game>,
     /// Who counts as Left, the positive player
     #[arg(long, global = true, env = "DOMTB_LEFT", default_value = "vertical")]
@@ -75,10 +83,7 @@ impl Options {
 
     /// The game that was named, or else all of them.
     pub fn games(&self) -> impl Iterator<Item = Game> {
-        GAMES
-            .iter()
-            .map(|choice| choice.1)
-            .filter(|&game| self.game.is_none_or(|named| named == game))
+        Game::ALL.iter().copied().filter(|&game| self.game.is_none_or(|named| named == game))
     }
 
     pub fn open_options(&self) -> OpenOptions {
@@ -90,7 +95,7 @@ impl Options {
     }
 
     pub fn style(&self) -> Style {
-        Style { game: self.game(), left: self.left, notation: self.notation }
+        Style::new(self.game(), self.left, self.notation)
     }
 
     pub fn output(&self) -> Output {

@@ -1,19 +1,20 @@
-//! Results on stdout, as text, JSON Lines or TSV.
+//! Results on stdout, as text or as records.
 
 use std::fs::File;
 use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::Path;
 
+use domtb::{Player, RecordFormat, Style};
 use serde::Serialize;
-use serde_json::Value as Json;
 
-use super::Status;
+use super::failure::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     Text,
     Json,
     Tsv,
+    Csv,
     /// For `export` alone, which has a `--format` of its own.
     #[value(skip)]
     Npy,
@@ -24,15 +25,14 @@ pub enum Format {
     Svg,
 }
 
-/// Where a command's records go: to stdout, or into the answer to a request.
-pub trait Records {
-    /// Takes one record. `text` says the same in words, where words are wanted.
-    fn put(&mut self, record: &impl Serialize, text: impl FnOnce(&mut Output) -> Status) -> Status;
-}
-
-impl Records for Output {
-    fn put(&mut self, record: &impl Serialize, text: impl FnOnce(&mut Output) -> Status) -> Status {
-        self.record(record, text)
+impl Format {
+    pub fn of_records(self) -> Option<RecordFormat> {
+        match self {
+            Self::Json => Some(RecordFormat::Json),
+            Self::Tsv => Some(RecordFormat::Tsv),
+            Self::Csv => Some(RecordFormat::Csv),
+            Self::Text | Self::Npy | Self::Dot | Self::Svg => None,
+        }
     }
 }
 
@@ -40,43 +40,36 @@ impl Records for Output {
 pub struct Output {
     pub format: Format,
     stdout: BufWriter<StdoutLock<'static>>,
-    header: Vec<String>,
+    has_header: bool,
 }
 
 impl Output {
     pub fn new(format: Format) -> Self {
-        Self { format, stdout: BufWriter::new(io::stdout().lock()), header: Vec::new() }
+        Self { format, stdout: BufWriter::new(io::stdout().lock()), has_header: false }
     }
 
-    /// Writes one record: its fields as JSON or TSV, or else what `text` writes.
+    /// Writes one record: its fields, or else what `text` writes. The first gives the columns.
     pub fn record(
         &mut self,
         record: &impl Serialize,
         text: impl FnOnce(&mut Self) -> Status,
     ) -> Status {
-        match self.format {
-            Format::Text | Format::Dot | Format::Svg => return text(self),
-            Format::Json => {
-                serde_json::to_writer(&mut self.stdout, record).map_err(io::Error::from)?
-            }
-            Format::Tsv | Format::Npy => {
-                self.row(serde_json::to_value(record).map_err(io::Error::from)?)?
-            }
+        let Some(format) = self.format.of_records() else { return text(self) };
+        let record = serde_json::to_value(record).map_err(io::Error::from)?;
+        if !std::mem::replace(&mut self.has_header, true) {
+            self.stdout.write_all(format.header(&record).as_bytes())?;
         }
-        Ok(writeln!(self.stdout)?)
+        Ok(self.stdout.write_all(format.line(&record).as_bytes())?)
     }
 
-    /// The first record gives the columns. The fields of inner objects get columns of their own.
-    fn row(&mut self, record: Json) -> io::Result<()> {
-        let mut cells = Vec::new();
-        flatten(String::new(), record, &mut cells);
-        if self.header.is_empty() {
-            self.header = cells.iter().map(|cell| cell.0.clone()).collect();
-            writeln!(self.stdout, "{}", self.header.join("\t"))?;
-        }
-        let cell =
-            |name: &String| cells.iter().find(|cell| cell.0 == *name).map_or("", |cell| &cell.1);
-        write!(self.stdout, "{}", self.header.iter().map(cell).collect::<Vec<_>>().join("\t"))
+    /// Writes the only record, or the last, and flushes.
+    pub fn last(
+        mut self,
+        record: &impl Serialize,
+        text: impl FnOnce(&mut Self) -> io::Result<()>,
+    ) -> Status {
+        self.record(record, |out| Ok(text(out)?))?;
+        Ok(self.flush()?)
     }
 
     /// Writes rows of text in columns, the first `left` of them aligned left and the rest right.
@@ -92,17 +85,6 @@ impl Output {
             writeln!(self.stdout, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
         }
         Ok(())
-    }
-}
-
-fn flatten(name: String, value: Json, cells: &mut Vec<(String, String)>) {
-    match value {
-        Json::Object(fields) => {
-            fields.into_iter().for_each(|(name, value)| flatten(name, value, cells))
-        }
-        Json::Null => cells.push((name, String::new())),
-        Json::String(text) => cells.push((name, text.replace(['\t', '\n', '\r'], " "))),
-        other => cells.push((name, other.to_string())),
     }
 }
 
@@ -123,6 +105,17 @@ pub fn create(path: Option<&Path>) -> Status<BufWriter<Box<dyn Write>>> {
     };
     let named = |error| io::Error::other(format!("{}: {error}", path.display()));
     Ok(BufWriter::new(Box::new(File::create(path).map_err(named)?)))
+}
+
+/// Who wins, in words, for the letter of a record's outcome.
+pub fn winner(style: Style, outcome: &str) -> String {
+    let name = |player| if player == Player::Vertical { "Vertical" } else { "Horizontal" };
+    match outcome {
+        "L" => format!("{} (Left) wins, whoever starts (L).", name(style.left)),
+        "R" => format!("{} (Right) wins, whoever starts (R).", name(style.left.opponent())),
+        "N" => "The first player to move wins (N).".into(),
+        _ => "The second player to move wins (P).".into(),
+    }
 }
 
 /// A count with its thousands set apart.

@@ -3,13 +3,12 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use domtb::{Error, Game, GameGraph, GraphFormat, Mode, Move, Play, Player, State, Unfolding};
-use serde_json::{Value as Json, json};
+use domtb::{Error, Game, GameGraph, GraphFormat, Mode, Move, Play, Player, State};
+use domtb::{Style, Unfolding};
 
 use super::options::{PLAYERS, one_of};
 use super::output::{Format, Output};
-use super::query::{Limits, Question, with_advice};
-use super::record::Style;
+use super::query::{Limits, Question};
 use super::{Failure, Options, Status, input};
 
 const FORMATS: &[(&str, Format)] = &[
@@ -100,7 +99,7 @@ impl View {
         let format = match self.format {
             Format::Text => GraphFormat::Text,
             Format::Json => GraphFormat::Json,
-            Format::Tsv | Format::Npy => GraphFormat::Tsv,
+            Format::Tsv | Format::Csv | Format::Npy => GraphFormat::Tsv,
             Format::Dot => GraphFormat::Dot,
             Format::Svg => GraphFormat::Svg,
         };
@@ -117,9 +116,9 @@ impl Moves {
     pub fn run(self, options: &Options) -> Status {
         let Start { position, to_move, question, limits } = self.start;
         let (state, mode) = (State::parse(options.game(), &position)?, question.mode()?);
-        let moves = limits.prober(options)?.moves(&state, to_move, mode).map_err(with_advice)?;
+        let moves = limits.prober(options)?.moves(&state, to_move, mode)?;
         let (style, mut out) = (options.style(), options.output());
-        let records = moves.iter().map(|each| move_record(style, each));
+        let records = moves.iter().map(|each| style.move_record(each));
         let records = records.collect::<domtb::Result<Vec<_>>>()?;
         let sides = match to_move.filter(|_| !style.game.is_impartial()) {
             Some(Player::Vertical) => ["Vertical", "Horizontal"],
@@ -150,20 +149,6 @@ impl Moves {
         }
         Ok(out.flush()?)
     }
-}
-
-/// What `moves` gives for one move. An unknown value is null.
-pub fn move_record(style: Style, each: &Move) -> domtb::Result<Json> {
-    let (mut record, value) = (each.play.to_json(), each.verdict.value.as_ref());
-    record["position"] = each.position.to_string().into();
-    record["value"] = value.map(|value| style.text(value)).transpose()?.into();
-    if style.game.is_impartial() {
-        record["nimber"] = value.and_then(|value| value.as_nimber()).into();
-    }
-    record["wins"] = each.wins.into();
-    record["outcome"] = json!(style.outcome(each.verdict.outcome).to_string());
-    record["source"] = each.verdict.source.to_string().into();
-    Ok(record)
 }
 
 fn verdict(style: Style, moves: &[Move], mode: Mode, mover: &str) -> String {
@@ -219,7 +204,7 @@ impl Tree {
         let Start { position, to_move, question, limits } = self.start;
         let (state, mode) = (State::parse(options.game(), &position)?, question.mode()?);
         let tree = limits.prober(options)?.tree(&state, to_move, mode, self.view.unfolding());
-        self.view.show(options, &tree.map_err(with_advice)?)
+        self.view.show(options, &tree?)
     }
 }
 

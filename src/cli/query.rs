@@ -3,14 +3,14 @@
 use std::io::Write;
 use std::time::Duration;
 
-use domtb::{Answer, Budget, Error, Mode, Position, Prober, State};
-use serde_json::json;
+use domtb::{Budget, Mode, Position, Prober, State, Style};
+use serde_json::{Value as Json, json};
 
-use super::failure::{Tally, exit_code};
+use super::advice::advised;
+use super::failure::{Failure, Status, Tally, exit_code};
 use super::input::Input;
-use super::output::{Format, Output, Records};
-use super::record::{OutcomeRecord, QueryRecord, Style};
-use super::{Failure, Options, Status};
+use super::options::Options;
+use super::output::{Format, Output, winner};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Only {
@@ -91,19 +91,6 @@ impl Limits {
     }
 }
 
-/// Adds what to do about a search or a sum that was given up.
-pub fn with_advice(error: Error) -> Error {
-    match error {
-        Error::Limit(limit) if limit.contains("budget ran out") => {
-            Error::Limit(format!("{limit}; raise --timeout or --memory, or generate larger tables"))
-        }
-        Error::Limit(limit) if limit.contains("search stops") => Error::Limit(format!(
-            "{limit}; cover more squares, so that the position falls into smaller regions"
-        )),
-        other => other,
-    }
-}
-
 impl Query {
     pub fn run(self, options: &Options) -> Status {
         let (mut prober, mut out) = (self.limits.prober(options)?, options.output());
@@ -111,64 +98,51 @@ impl Query {
         let mode = self.question.mode()?;
         let error_records = self.error_records && out.format == Format::Json;
         self.input.for_each_state(options, error_records, |place, position| {
-            let answered = position.map_err(Failure::from).and_then(|position| {
-                let is_drawn = mode == Mode::Values && matches!(position, State::Board(_));
-                if out.format == Format::Text && is_drawn && !std::mem::take(&mut first) {
-                    writeln!(out)?;
-                }
-                Self::answer(options.style(), mode, &mut prober, &position, &mut out)
+            let answered = position.and_then(|state| {
+                Ok((options.style().query_record(&mut prober, &state, mode)?, state))
             });
             let problem = match answered {
-                Err(Failure::Library(error)) if error_records => {
-                    out.record(
-                        &json!({"error": error.to_string(), "code": exit_code(&error)}),
-                        |_| Ok(()),
-                    )?;
+                Ok(((record, problem), state)) => {
+                    out.record(&record, |out| match (&state, mode) {
+                        (State::Board(position), Mode::Values) => {
+                            if !std::mem::take(&mut first) {
+                                writeln!(out)?;
+                            }
+                            describe(options.style(), position, &record, out)
+                        }
+                        _ => describe_briefly(options.style(), &record, out),
+                    })?;
+                    problem
+                }
+                Err(error) if error_records => {
+                    let record = json!({"error": advised(&error), "code": exit_code(&error)});
+                    out.record(&record, |_| Ok(()))?;
                     Some(error)
                 }
-                Err(Failure::Library(error)) => Some(error),
-                other => other?,
+                Err(error) => Some(error),
             };
             // Whoever sent this position may be waiting for its answer before sending the next.
             out.flush()?;
-            problem.into_iter().for_each(|error| tally.report(place, &with_advice(error)));
+            problem.into_iter().for_each(|error| tally.report(place, &error));
             Ok(())
         })?;
         tally.finish()
     }
+}
 
-    /// Writes a position's record, and tells what is missing from it.
-    pub fn answer(
-        style: Style,
-        mode: Mode,
-        prober: &mut Prober,
-        state: &State,
-        out: &mut impl Records,
-    ) -> Status<Option<Error>> {
-        let (State::Board(position), Mode::Values) = (state, mode) else {
-            let (verdict, mut problem) = (prober.judge(state, mode)?, None);
-            let record = OutcomeRecord::of_verdict(style, state, mode, &verdict, &mut problem);
-            out.put(&record, |out| {
-                let note = match record.value.as_ref().and_then(|fields| fields.value.as_ref()) {
-                    Some(value) => format!(" Value: {value} ({})", verdict.source),
-                    None if mode == Mode::Misere => " Misère play has no values.".into(),
-                    None => String::new(),
-                };
-                Ok(writeln!(out, "{state}  {}{note}", style.winner(verdict.outcome))?)
-            })?;
-            return Ok(problem);
-        };
-        let answer = prober.query(position)?;
-        // A record is worth writing if it has any value in it.
-        if let (Err(error), true) =
-            (&answer.value, answer.regions.iter().all(|region| region.value.is_err()))
-        {
-            return Err(error.clone().into());
-        }
-        let record = QueryRecord::new(style, position, &answer);
-        out.put(&record, |out| describe(style, position, &answer, &record, out))?;
-        Ok(record.problem)
-    }
+/// A field of a record, or else what stands in for null.
+fn text<'a>(field: &'a Json, otherwise: &'a str) -> &'a str {
+    field.as_str().unwrap_or(otherwise)
+}
+
+fn describe_briefly(style: Style, record: &Json, out: &mut Output) -> Status {
+    let note = match record["value"].as_str() {
+        Some(value) => format!(" Value: {value} ({})", text(&record["source"], "")),
+        None if record["misere"] == true => " Misère play has no values.".into(),
+        None => String::new(),
+    };
+    let winner = winner(style, text(&record["outcome"], ""));
+    Ok(writeln!(out, "{}  {winner}{note}", text(&record["position"], ""))?)
 }
 
 /// A, B, ... Z, AA, AB and so on.
@@ -178,60 +152,39 @@ fn letters(nth: usize) -> String {
 }
 
 /// Draws the position with its regions lettered, then lists their values and the total.
-pub fn describe(
-    style: Style,
-    position: &Position,
-    answer: &Answer,
-    record: &QueryRecord,
-    out: &mut Output,
-) -> Status {
+fn describe(style: Style, position: &Position, record: &Json, out: &mut Output) -> Status {
+    let regions = position.regions();
     let mut squares = vec![vec!["#".to_owned(); position.columns()]; position.rows()];
-    for (nth, each) in answer.regions.iter().enumerate() {
-        let (top, left) = each.region.corner;
-        for (row, column) in each.region.position.squares() {
-            squares[top + row][left + column] = letters(nth);
+    for (nth, region) in regions.iter().enumerate() {
+        for (row, column) in region.position.squares() {
+            squares[region.corner.0 + row][region.corner.1 + column] = letters(nth);
         }
     }
-    let width = letters(answer.regions.len().saturating_sub(1)).len();
+    let width = letters(regions.len().saturating_sub(1)).len();
     for row in squares {
-        writeln!(
-            out,
-            "{}",
-            row.iter().map(|square| format!("{square:>width$}")).collect::<Vec<_>>().join(" ")
-        )?;
+        let row = Vec::from_iter(row.iter().map(|square| format!("{square:>width$}")));
+        writeln!(out, "{}", row.join(" "))?;
     }
     writeln!(out)?;
-    let shown = |text: &Option<String>, known: bool| match text {
-        Some(text) => text.clone(),
-        None => if known { "too long to write" } else { "unknown" }.to_owned(),
-    };
-    for (nth, (region, each)) in record.regions.iter().zip(&answer.regions).enumerate() {
-        let (value, cells) = (shown(&region.value, each.value.is_ok()), region.cells);
-        let plural = if cells == 1 { "" } else { "s" };
-        writeln!(
-            out,
-            "{:>width$} = {value}  ({cells} cell{plural}, {})",
-            letters(nth),
-            region.source
-        )?;
+    let outcome = record["outcome"].as_str();
+    let null = if outcome.is_some() { "too long to write" } else { "unknown" };
+    for (nth, region) in record["regions"].as_array().into_iter().flatten().enumerate() {
+        let (value, source) = (text(&region["value"], null), text(&region["source"], ""));
+        let (cells, plural) = (&region["cells"], if region["cells"] == 1 { "" } else { "s" });
+        writeln!(out, "{:>width$} = {value}  ({cells} cell{plural}, {source})", letters(nth))?;
     }
-    let (Some(fields), Ok(value)) = (&record.whole.value, &answer.value) else {
-        return Ok(writeln!(out, "Value: unknown")?);
-    };
-    let left = if style.game.is_impartial() {
-        String::new()
+    let Some(outcome) = outcome else { return Ok(writeln!(out, "Value: unknown")?) };
+    let [value, temperature, mean, left, right] =
+        ["value", "temperature", "mean", "left_stop", "right_stop"]
+            .map(|it| text(&record[it], null));
+    if style.game.is_impartial() {
+        writeln!(out, "Value: {value}")?;
     } else {
-        format!("  (Left is {})", style.left)
-    };
-    writeln!(out, "Value: {}{left}", shown(&fields.value, true))?;
-    if !style.game.is_impartial() {
-        let [temperature, mean, left, right] =
-            [&fields.temperature, &fields.mean, &fields.left_stop, &fields.right_stop]
-                .map(|text| shown(text, false));
+        writeln!(out, "Value: {value}  (Left is {})", style.left)?;
         writeln!(
             out,
             "Temperature {temperature}, mean {mean}, left stop {left}, right stop {right}"
         )?;
     }
-    Ok(writeln!(out, "{}", style.winner(value.outcome()))?)
+    Ok(writeln!(out, "{}", winner(style, outcome))?)
 }

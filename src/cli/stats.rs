@@ -3,11 +3,10 @@
 use std::io::Write;
 
 use domtb::{Census, Outcome, Picture, Tablebase};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::draw::Destination;
-use super::output::{Format, thousands};
-use super::record::Style;
+use super::output::{Format, thousands, winner};
 use super::{Failure, Options, Status};
 
 const OUTCOMES: [Outcome; 4] = [Outcome::L, Outcome::R, Outcome::N, Outcome::P];
@@ -92,20 +91,6 @@ impl Stats {
     }
 }
 
-/// L and R are always equal, since every shape's transpose is counted, so `--left` changes nothing.
-pub fn census_record(census: &Census) -> Json {
-    let outcomes = OUTCOMES.map(|outcome| (outcome.to_string(), census.with_outcome(outcome)));
-    json!({
-        "cells": census.cells,
-        "shapes": census.shapes,
-        "free_shapes": census.free_shapes,
-        "outcomes": Json::from_iter(outcomes),
-        "numbers": census.numbers,
-        "distinct_values": census.distinct_values,
-        "max_temperature": census.max_temperature().map(|temperature| temperature.to_string()),
-    })
-}
-
 /// The census of each size up to `cells`.
 pub fn censuses(tablebase: &Tablebase, cells: u32) -> domtb::Result<Vec<Census>> {
     // Asking for the top first makes the error name the size that was asked for.
@@ -118,7 +103,7 @@ pub fn show_census(options: &Options, tablebase: &Tablebase, cells: u32) -> Stat
     let mut rows = vec![header.map(String::from).to_vec()];
     let mut out = options.output();
     for census in &censuses(tablebase, cells)? {
-        out.record(&census_record(census), |_| {
+        out.record(&options.style().census_record(census), |_| {
             let counts = [census.cells.into(), census.shapes, census.free_shapes].into_iter();
             let counts = counts.chain(OUTCOMES.map(|outcome| census.with_outcome(outcome)));
             let counts = counts.chain([census.numbers, census.distinct_values]).map(thousands);
@@ -133,22 +118,6 @@ pub fn show_census(options: &Options, tablebase: &Tablebase, cells: u32) -> Stat
     Ok(out.flush()?)
 }
 
-pub fn board_record(
-    style: Style,
-    tablebase: &Tablebase,
-    (rows, columns): (u32, u32),
-    misere: bool,
-) -> domtb::Result<Json> {
-    let census = tablebase.board_census(rows, columns, misere)?;
-    let outcomes =
-        OUTCOMES.map(|outcome| (outcome.to_string(), census.count(style.outcome(outcome))));
-    Ok(json!({
-        "board": format!("{rows}x{columns}"),
-        "positions": census.positions(),
-        "outcomes": Json::from_iter(outcomes),
-    }))
-}
-
 pub fn show_board(
     options: &Options,
     tablebase: &Tablebase,
@@ -156,7 +125,7 @@ pub fn show_board(
     misere: bool,
 ) -> Status {
     let (style, mut out) = (options.style(), options.output());
-    let record = board_record(style, tablebase, board, misere)?;
+    let record = style.board_record(board, &tablebase.board_census(board.0, board.1, misere)?);
     out.record(&record, |out| {
         let count = |count: &Json| thousands(count.as_u64().unwrap_or(0));
         let ((rows, columns), play) = (board, if misere { "misère" } else { "normal" });
@@ -167,13 +136,8 @@ pub fn show_board(
             count(&record["positions"])
         )?;
         let outcomes = &OUTCOMES[if style.game.is_impartial() { 2 } else { 0 }..];
-        let row = |&outcome: &Outcome| {
-            vec![
-                style.winner(style.outcome(outcome)),
-                count(&record["outcomes"][outcome.to_string()]),
-            ]
-        };
-        out.table(1, &outcomes.iter().map(row).collect::<Vec<_>>())
+        let row = |it: String| vec![winner(style, &it), count(&record["outcomes"][it])];
+        out.table(1, &outcomes.iter().map(Outcome::to_string).map(row).collect::<Vec<_>>())
     })?;
     Ok(out.flush()?)
 }

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::Needs;
-use super::board::BoardJob;
-use super::nimble::NimbleJob;
+use super::board::BoardRun;
+use super::nimble::NimbleRun;
 use super::regions::RegionRun;
-use super::whole::WholeJob;
+use super::whole::WholeRun;
 use crate::table::Kind;
 use crate::{Error, Game, Progress, Result, TableSet};
 
@@ -93,34 +93,31 @@ impl Generation {
     ) -> Result<RegionRun<'a>> {
         let Self { game, set, cells, part_slots, seal_memory, .. } = *self;
         let cells = cells.unwrap_or(0);
-        if game == Game::Nimble {
-            return Err(Error::Invalid("Nimble has no regions: give it coins and squares".into()));
-        }
+        game.piece()?;
         if cells == 0 {
             return Err(Error::Invalid("tables need at least one cell".into()));
         }
         Ok(RegionRun { root, game, set, cells, part_slots, seal_memory, progress })
     }
 
-    fn whole<'a>(&self, root: &'a Path) -> Result<Option<WholeJob<'a>>> {
-        let job = |kind| match self.set {
+    fn whole<'a>(&self, root: &'a Path) -> Result<Option<WholeRun<'a>>> {
+        let run = |kind| match self.set {
             TableSet::Nimble { coins, squares } => {
-                NimbleJob::new(root, coins, squares).map(WholeJob::Nimble)
-            }
-            _ if self.game == Game::Nimble => {
-                Err(Error::Invalid("Nimble has no board: give it coins and squares".into()))
+                NimbleRun::new(root, coins, squares).map(WholeRun::Nimble)
             }
             set if set.bounds().0 == 0 => {
                 Err(Error::Invalid("a board needs at least one square".into()))
             }
-            set => Ok(WholeJob::Board(BoardJob::new(
-                root,
-                self.game,
-                set.bounds(),
-                kind == Kind::MisereLabels,
-            ))),
+            set => self.game.check_dominoes().map(|()| {
+                WholeRun::Board(BoardRun::new(
+                    root,
+                    self.game,
+                    set.bounds(),
+                    kind == Kind::MisereLabels,
+                ))
+            }),
         };
-        self.whole.map(job).transpose()
+        self.whole.map(run).transpose()
     }
 
     /// What is left to do under `tables`, and the room that it needs. This writes nothing.
@@ -129,7 +126,7 @@ impl Generation {
     /// [`Error::Invalid`] if the request makes no sense, or [`Error::Limit`] if no machine could run it.
     pub fn needs(&self, tables: impl AsRef<Path>) -> Result<Needs> {
         let root = tables.as_ref();
-        let Some(whole) = self.whole(root)?.map(|job| job.needs(root)) else {
+        let Some(whole) = self.whole(root)?.map(|run| run.needs(root)) else {
             return self.regions(root, &())?.needs();
         };
         // Counting the regions of a board that is hopeless anyway would only delay saying so.
@@ -149,14 +146,9 @@ impl Generation {
     /// [`Error::Busy`], [`Error::Io`] or [`Error::Interrupted`]. Finished work is always kept.
     pub fn run(&self, tables: impl AsRef<Path>, progress: &dyn Progress) -> Result<()> {
         let root = tables.as_ref();
-        if let Some(job) = self.whole(root)? {
-            self.needs(root).and_then(|needs| needs.check(root)).map_err(|error| match error {
-                Error::Limit(limit) if job.needs(root).check(root).is_ok() => {
-                    Error::Limit(format!("{limit}; the N/P table alone fits, with --only outcomes"))
-                }
-                other => other,
-            })?;
-            job.run(root, progress)?;
+        if let Some(run) = self.whole(root)? {
+            self.needs(root)?.check(root)?;
+            run.run(root, progress)?;
         }
         self.cells.map_or(Ok(()), |_| self.regions(root, progress)?.generate())
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-use crate::{Error, Result};
+use crate::{Cause, Error, Result};
 
 /// What is left to do for a run, and the room that it needs. Sizes in bytes are estimates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,8 +49,8 @@ impl Needs {
                 let [disk, memory, free] = [self.peak_disk, self.memory, free].map(in_units);
                 return Err(Error::Limit(format!(
                     "this run needs about {disk} of disk and {memory} of memory, and only {free} of \
-                     {what} is free; ask for less, or run it where there is more"
-                )));
+                     {what} is free"
+                )).because((what == "memory").then_some(Cause::FreeMemory)));
             }
         }
         Ok(())
@@ -63,16 +63,24 @@ fn free_memory() -> Option<u64> {
     let system = System::new_with_specifics(ram);
     let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
     let group = system.cgroup_limits().map(|limits| limits.total_memory);
-    let stated = |file: &str, name: &str| -> Option<u64> {
-        let text = std::fs::read_to_string(Path::new("/proc/self").join(file)).ok()?;
-        text.lines()
-            .find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse().ok())
-    };
-    let own =
-        [("Max address space", "VmSize:"), ("Max data size", "VmData:")].map(|(most, used)| {
-            Some(stated("limits", most)?.saturating_sub(stated("status", used).unwrap_or(0) << 10))
-        });
-    [machine, group].into_iter().chain(own).flatten().min()
+    [machine, group, own_memory()].into_iter().flatten().min()
+}
+
+/// What is left under `ulimit -v` and `ulimit -d`.
+fn own_memory() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    if let Ok(status) = std::fs::read_to_string("/proc/self/status") {
+        use rustix::process::{Resource, getrlimit};
+        let left = |(resource, name)| {
+            let used = status.split_once(name)?.1.split_whitespace().next()?.parse::<u64>().ok()?;
+            Some(getrlimit(resource).current?.saturating_sub(used << 10))
+        };
+        return [(Resource::As, "VmSize:"), (Resource::Data, "VmData:")]
+            .into_iter()
+            .flat_map(left)
+            .min();
+    }
+    None
 }
 
 fn in_units(bytes: u64) -> String {

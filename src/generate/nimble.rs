@@ -19,7 +19,7 @@ use crate::{Coins, Error, Game, Progress, Result};
 const PER_BLOCK: usize = Nimbers::PER_BLOCK as usize;
 const LEVEL: i32 = 3;
 
-pub(crate) struct NimbleJob<'a> {
+pub(crate) struct NimbleRun<'a> {
     root: &'a Path,
     id: FileId,
     table: Nimbers,
@@ -27,7 +27,7 @@ pub(crate) struct NimbleJob<'a> {
     words: usize,
 }
 
-impl<'a> NimbleJob<'a> {
+impl<'a> NimbleRun<'a> {
     pub fn new(root: &'a Path, coins: u32, squares: u32) -> Result<Self> {
         if coins == 0 || squares == 0 {
             return Err(Error::Invalid(
@@ -65,7 +65,7 @@ impl<'a> NimbleJob<'a> {
         let length = |count: u64, each| usize::try_from(count).unwrap_or(!0).saturating_mul(each);
         let rests = ranks.count(ranks.coins - 1);
         let strip = Strip {
-            job: self,
+            run: self,
             values: bytemuck::try_zeroed_vec(length(slots, width)).map_err(full)?,
             met: bytemuck::try_zeroed_vec(length(rests, self.words)).map_err(full)?,
         };
@@ -90,7 +90,7 @@ impl<'a> NimbleJob<'a> {
 }
 
 struct Strip<'a> {
-    job: &'a NimbleJob<'a>,
+    run: &'a NimbleRun<'a>,
     /// As in the file.
     values: Vec<AtomicU8>,
     /// For each rest by rank, the nim-values that it has had with one more coin.
@@ -100,7 +100,7 @@ struct Strip<'a> {
 impl Strip<'_> {
     /// Where the highest of the `free` lowest coins can stand if together they add up to `sum`.
     fn choices(&self, squares: &[usize], free: usize, sum: usize) -> std::ops::Range<usize> {
-        let most = squares.get(free).copied().unwrap_or(self.job.table.ranks.squares - 1);
+        let most = squares.get(free).copied().unwrap_or(self.run.table.ranks.squares - 1);
         sum.div_ceil(free)..most.min(sum) + 1
     }
 
@@ -142,7 +142,7 @@ impl Strip<'_> {
 
     #[inline]
     fn label(&self, squares: &[usize], rests: &mut Vec<usize>) -> Result<()> {
-        let NimbleJob { table, words, .. } = self.job;
+        let NimbleRun { table, words, .. } = self.run;
         let term = |coin: usize, at: usize| table.ranks.term(coin, squares[at]) as usize;
         // Without one coin, those above it each count as one coin lower.
         let mut rest: usize = (1..squares.len()).map(|coin| term(coin - 1, coin)).sum();
@@ -179,9 +179,9 @@ mod tests {
     fn every_nim_value_is_the_xor_of_the_squares() {
         for (coins, squares) in [(1, 1), (1, 700), (2, 300), (3, 33), (6, 11), (40, 3)] {
             let root = tempfile::tempdir().unwrap();
-            let job = NimbleJob::new(root.path(), coins, squares).unwrap();
-            job.run(&()).unwrap();
-            let file = TableFile::open(job.root, job.id, Access::Mapped).unwrap();
+            let run = NimbleRun::new(root.path(), coins, squares).unwrap();
+            run.run(&()).unwrap();
+            let file = TableFile::open(run.root, run.id, Access::Mapped).unwrap();
             let table = Nimbers::read(&file).unwrap();
             let blocks = (0..file.section(0).blocks()).map(|nth| table.block(&file, nth).unwrap());
             for (rank, value) in (0..).zip(blocks.flatten()) {

@@ -3,29 +3,29 @@
 use std::path::Path;
 
 use super::Needs;
-use super::board::BoardJob;
+use super::board::BoardRun;
 use super::folder::Folder;
-use super::nimble::NimbleJob;
+use super::nimble::NimbleRun;
 use crate::table::{Access, FileId, TableFile};
 use crate::{Error, Progress, Result};
 
-pub(super) enum WholeJob<'a> {
-    Board(BoardJob<'a>),
-    Nimble(NimbleJob<'a>),
+pub(super) enum WholeRun<'a> {
+    Board(BoardRun<'a>),
+    Nimble(NimbleRun<'a>),
 }
 
-impl WholeJob<'_> {
+impl WholeRun<'_> {
     fn id(&self) -> FileId {
         match self {
-            Self::Board(job) => job.id(),
-            Self::Nimble(job) => job.id(),
+            Self::Board(run) => run.id(),
+            Self::Nimble(run) => run.id(),
         }
     }
 
     fn full_needs(&self) -> Needs {
         match self {
-            Self::Board(job) => job.needs(),
-            Self::Nimble(job) => job.needs(),
+            Self::Board(run) => run.needs(),
+            Self::Nimble(run) => run.needs(),
         }
     }
 
@@ -52,8 +52,8 @@ impl WholeJob<'_> {
                 }
                 self.full_needs().check(root)?;
                 match self {
-                    Self::Board(job) => job.run(progress)?,
-                    Self::Nimble(job) => job.run(progress)?,
+                    Self::Board(run) => run.run(progress)?,
+                    Self::Nimble(run) => run.run(progress)?,
                 }
             }
             other => other?,

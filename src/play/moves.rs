@@ -4,7 +4,8 @@ use std::cmp::{Ordering, Reverse};
 
 use super::graph::MAX_MOVES;
 use crate::{
-    Error, GameGraph, Mode, Play, Player, Prober, Result, State, Unfolding, Value, Verdict,
+    Cause, Error, Game, GameGraph, Mode, Play, Player, Prober, Result, State, Unfolding, Value,
+    Verdict,
 };
 
 /// A move, and what follows from it.
@@ -44,14 +45,11 @@ impl Prober {
         to_move: Option<Player>,
         mode: Mode,
     ) -> Result<Vec<Move>> {
-        let to_move = match (self.tablebase().game().is_impartial(), to_move) {
-            (true, _) => None,
-            (false, Some(player)) => Some(player),
-            (false, None) => {
-                let message = "say who is to move, with --to-move vertical or --to-move horizontal";
-                return Err(Error::Invalid(message.into()));
-            }
-        };
+        let game = self.game_of(state)?;
+        let to_move = to_move.filter(|_| !game.is_impartial());
+        if to_move.is_none() && !game.is_impartial() {
+            return Err(Error::Invalid("it matters who is to move".into()).because(Cause::Mover));
+        }
         let mover = to_move.unwrap_or(Player::Vertical);
         let (mut judge, mut moves) = (self.judge_each(mode), Vec::new());
         for (play, position) in state.followers(to_move) {
@@ -88,9 +86,14 @@ impl Prober {
         mode: Mode,
         unfolding: Unfolding,
     ) -> Result<GameGraph> {
-        let game = self.tablebase().game();
+        let game = self.game_of(state)?;
         let root = (state.clone(), to_move.filter(|_| !game.is_impartial()));
         GameGraph::grow((game, mode == Mode::Misere), root, unfolding, self.judge_each(mode))
+    }
+
+    fn game_of(&self, state: &State) -> Result<Game> {
+        let game = self.tablebase().game();
+        if let State::Board(_) = state { game.check_dominoes().map(|()| game) } else { Ok(game) }
     }
 }
 

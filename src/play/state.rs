@@ -37,9 +37,9 @@ impl State {
     /// # Errors
     /// As for [`Position`] or [`Coins`].
     pub fn parse(game: Game, text: &str) -> Result<Self> {
-        match game {
-            Game::Nimble => text.parse().map(Self::Nimble),
-            _ => text.parse().map(Self::Board),
+        match game.rules().piece {
+            None => text.parse().map(Self::Nimble),
+            Some(_) => text.parse().map(Self::Board),
         }
     }
 

@@ -104,18 +104,34 @@ impl Shape {
         best
     }
 
-    /// For each place where a domino lying in `direction` fits, the regions that it leaves.
-    /// Lone squares are left out.
+    /// [`Shape::without`] a domino.
     pub fn followers(&self, direction: Player) -> impl Iterator<Item = impl Iterator<Item = Self>> {
+        self.without(direction, 2)
+    }
+
+    /// For each place where `length` squares in line fit `way`, the regions that they leave.
+    /// Lone squares are left out.
+    #[inline]
+    pub fn without(
+        &self,
+        way: Player,
+        length: u32,
+    ) -> impl Iterator<Item = impl Iterator<Item = Self>> {
+        let (down, right) = if way == Player::Vertical { (1, 0) } else { (0, 1) };
+        let steps = (0..length).map(move |nth| (down * nth as usize, right * nth));
         (0..self.rows.len()).flat_map(move |row| {
-            let (here, below) = (self.rows[row], self.rows.get(row + 1).copied().unwrap_or(0));
-            let vertical = direction == Player::Vertical;
-            ones(here & if vertical { below } else { here >> 1 }).map(move |column| {
-                let mut rows = self.rows.clone();
-                rows[row] ^= 1 << column;
-                rows[row + usize::from(vertical)] ^= 1 << (column + u32::from(!vertical));
-                std::iter::from_fn(move || take_region(&mut rows)).filter(|shape| shape.cells() > 1)
-            })
+            let steps = steps.clone();
+            let cells = |(down, right)| self.rows.get(row + down).map_or(0, |cells| cells >> right);
+            ones(steps.clone().map(cells).fold(!0, |all, cells: u64| all & cells)).map(
+                move |column| {
+                    let mut rows = self.rows.clone();
+                    steps
+                        .clone()
+                        .for_each(|(down, right)| rows[row + down] ^= 1 << (column + right));
+                    std::iter::from_fn(move || take_region(&mut rows))
+                        .filter(|shape| shape.cells() > 1)
+                },
+            )
         })
     }
 }

@@ -10,7 +10,7 @@ use std::time::Instant;
 use smallvec::SmallVec;
 
 use super::canonical::Lists;
-use super::dominance::Coarse;
+use super::coarse::Coarse;
 use super::store::Node;
 use super::{Atom, Budget, Cache, Dyadic, Exceeded, Fallible, Id, LEFT, RIGHT, Stops, Store};
 

@@ -7,16 +7,17 @@
 use std::hint::select_unpredictable;
 
 use super::canonical::Lists;
-use super::dominance::{Coarse, question};
+use super::coarse::Coarse;
+use super::dominance::question;
 use super::{Arena, Fallible, Id, Options};
 use crate::scratch::{Picker, Scratch};
 use crate::vector::vectorised;
 
 /// An option and its stops, as its player sees them. The greatest of a list is its leader.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Entrant(i64);
+struct Ranked(i64);
 
-impl Entrant {
+impl Ranked {
     /// The leader of an empty list.
     const NONE: Self = Self(i64::MIN);
 
@@ -39,10 +40,10 @@ impl Entrant {
 /// What is kept between batches.
 #[derive(Default)]
 pub(crate) struct Batch {
-    entrants: Scratch<Entrant>,
-    leaders: Scratch<Entrant>,
+    ranked: Scratch<Ranked>,
+    leaders: Scratch<Ranked>,
     /// The leader of each option's list.
-    rulers: Scratch<Entrant>,
+    own_leaders: Scratch<Ranked>,
     /// For each option, whether its leader is known not to dominate it.
     is_rival: Scratch<bool>,
     /// The options about which stops leave that open.
@@ -97,7 +98,7 @@ impl Batch {
         lists: &[u32],
         values: &mut [Id],
     ) -> Fallible<()> {
-        self.leaders.sized(2 * values.len()).fill(Entrant::NONE);
+        self.leaders.sized(2 * values.len()).fill(Ranked::NONE);
         self.choose_leaders(arena, options, lists);
         self.find_rivals(arena, lists)?;
         self.simplify(arena, options, lists, values)
@@ -105,23 +106,23 @@ impl Batch {
 
     #[inline(never)]
     fn choose_leaders(&mut self, arena: &Arena, options: &[Id], lists: &[u32]) {
-        let (liking, leaders) = (arena.liking(), &mut self.leaders[..]);
-        self.entrants.set(options.iter().zip(lists).map(|(&option, &list)| {
-            let entrant = Entrant::new(option, liking(list as usize % 2, option));
-            leaders[list as usize] = entrant.max(leaders[list as usize]);
-            entrant
+        let (stops_for, leaders) = (arena.stops_for(), &mut self.leaders[..]);
+        self.ranked.set(options.iter().zip(lists).map(|(&option, &list)| {
+            let own = Ranked::new(option, stops_for(list as usize % 2, option));
+            leaders[list as usize] = own.max(leaders[list as usize]);
+            own
         }));
-        self.rulers.set(lists.iter().map(|&list| leaders[list as usize]));
+        self.own_leaders.set(lists.iter().map(|&list| leaders[list as usize]));
     }
 
     #[inline(never)]
     fn find_rivals(&mut self, arena: &mut Arena, lists: &[u32]) -> Fallible<()> {
-        let (entrants, rulers) = (&self.entrants[..lists.len()], &self.rulers[..lists.len()]);
+        let (ranked, own_leaders) = (&self.ranked[..lists.len()], &self.own_leaders[..lists.len()]);
         vectorised(
             #[inline(always)]
             || {
                 let is_rival = self.is_rival.sized(lists.len());
-                let all = entrants.iter().zip(rulers).zip(&mut *is_rival);
+                let all = ranked.iter().zip(own_leaders).zip(&mut *is_rival);
                 let open = self.open.pick(all.map(|((&own, &leader), is_rival)| {
                     *is_rival = own.stops().rivals(leader.stops());
                     !*is_rival & !own.stops().yields(leader.stops()) & (own != leader)
@@ -129,7 +130,7 @@ impl Batch {
                 let comparisons = arena.comparisons.view();
                 let keys = self.keys.set(open.iter().map(|&nth| nth as usize).map(|nth| {
                     let (a, b) =
-                        question(lists[nth] as usize % 2, entrants[nth].id(), rulers[nth].id());
+                        question(lists[nth] as usize % 2, ranked[nth].id(), own_leaders[nth].id());
                     comparisons.prefetch(a.with(b))
                 }));
                 let unknown = self.unknown.pick(keys.iter().zip(open).map(|(&key, &nth)| {
@@ -172,7 +173,7 @@ impl Batch {
                 let own = rivals[..count].iter().map(|&nth| options[nth as usize]);
                 arena.sort_out(list % 2, leader.id(), own, best)?;
                 rivals = &rivals[count..];
-            } else if leader != Entrant::NONE {
+            } else if leader != Ranked::NONE {
                 best.push(leader.id());
             }
         }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::Error;
+use crate::cause::Cause;
+use crate::error::Error;
 
 /// How much one query or calculation may spend before it gives up with [`Error::Limit`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,10 @@ pub(crate) type Fallible<T> = Result<T, Exceeded>;
 
 impl From<Exceeded> for Error {
     fn from(limit: Exceeded) -> Self {
-        Self::Limit(limit.to_string())
+        Self::Limit(limit.to_string()).because(match limit {
+            Exceeded::Time => Some(Cause::Time),
+            Exceeded::Memory => Some(Cause::Memory),
+            Exceeded::Number | Exceeded::Size => None,
+        })
     }
 }

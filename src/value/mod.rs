@@ -10,6 +10,7 @@ mod batch;
 mod budget;
 mod cache;
 mod canonical;
+mod coarse;
 mod compare;
 mod cooling;
 mod dominance;

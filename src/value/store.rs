@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::dominance::Coarse;
+use super::coarse::Coarse;
 use super::thermograph::Thermographs;
 use super::{Atom, LEFT, RIGHT, Stops};
 

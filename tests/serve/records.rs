@@ -33,7 +33,11 @@ fn assert_same(server: &Server, tables: &Path, request: &str, code: i32) {
     } else {
         assert_eq!((&body["code"], &body["partial"]), (&code.into(), &printed), "{request}");
         let said = String::from_utf8(output.stderr).unwrap();
-        assert!(said.contains(body["error"].as_str().unwrap()), "{request}: {body} and {said}");
+        // The advice, after the last semicolon, is in each one's own terms.
+        let error = body["error"].as_str().unwrap();
+        let (message, advice) = error.rsplit_once("; ").unwrap_or((error, ""));
+        assert!(said.contains(message), "{request}: {body} and {said}");
+        assert!(!advice.split('`').next().unwrap().contains("--"), "{request}: {body}");
     }
 }
 

@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use tables::{Error, Result};
+use tables::{Cause, Error, Result};
 
 /// How a call went. Later versions may add statuses.
 #[repr(C)]
@@ -46,8 +46,16 @@ pub(crate) fn guard<T>(
     };
     match catch_unwind(AssertUnwindSafe(call)) {
         Ok(Ok(())) => DomtbStatus::Ok,
-        Ok(Err(cause)) => fail(status_of(&cause), &cause, error),
+        Ok(Err(cause)) => fail(status_of(&cause), &advised(&cause), error),
         Err(_) => fail(DomtbStatus::Internal, &"internal error: please report it", error),
+    }
+}
+
+fn advised(error: &Error) -> String {
+    match error.why() {
+        Some(Cause::Tables { command: Some(command), .. }) => format!("{error}; run `{command}`"),
+        Some(Cause::Memory) => format!("{error}; free this prober, and make a new one"),
+        _ => error.to_string(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use domtb::{Cause, Game, Player};
 use pyo3::exceptions::{PyException, PyKeyboardInterrupt, PyOSError, PyValueError};
 use pyo3::{PyErr, PyResult, create_exception};
 
@@ -23,7 +24,18 @@ impl<T> OrRaise<T> for domtb::Result<T> {
 }
 
 fn exception(error: domtb::Error) -> PyErr {
-    let message = error.to_string();
+    let advice = match error.why() {
+        Some(Cause::Time) => "; where the call takes a timeout, raise it".into(),
+        Some(Cause::Nodes) => "; raise max_nodes".into(),
+        Some(Cause::TooLarge) => "; cover more squares".into(),
+        Some(Cause::Digits) => "; write `.` and `#`".into(),
+        Some(Cause::Tables { is_searchable: true, .. }) => "; pass search=True".into(),
+        Some(Cause::Tables { game, cells: Some(cells), command: Some(_), .. }) => {
+            format!("; domtb.generate(cells={cells}, game='{game}') builds them")
+        }
+        _ => String::new(),
+    };
+    let message = format!("{error}{advice}");
     match error {
         domtb::Error::Parse { .. } | domtb::Error::Invalid(_) => PyValueError::new_err(message),
         domtb::Error::Limit(_) => LimitError::new_err(message),
@@ -49,6 +61,10 @@ pub fn choice<T: Display + Copy>(word: &str, choices: &[T]) -> PyResult<T> {
 }
 
 /// The game of regions with this name.
-pub fn game_named(name: &str) -> PyResult<domtb::Game> {
-    choice(name, &[domtb::Game::Domineering, domtb::Game::Cram])
+pub fn game_named(name: &str) -> PyResult<Game> {
+    choice(name, &Vec::from_iter(Game::ALL.iter().copied().filter(|&game| game != Game::Nimble)))
+}
+
+pub fn player_named(name: &str) -> PyResult<Player> {
+    choice(name, &[Player::Vertical, Player::Horizontal])
 }

@@ -7,12 +7,12 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use domtb::{Dyadic, Filter, Generation, Outcome, Player, Position, Progress, Solver};
+use domtb::{Dyadic, Filter, Generation, Outcome, Position, Progress, Solver};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::errors::{OrRaise, choice, game_named};
-use crate::tablebase::Tables;
+use crate::errors::{OrRaise, choice, game_named, player_named};
+use crate::tablebase::OpenTables;
 use crate::value::Value;
 
 const POLL: Duration = Duration::from_millis(50);
@@ -132,7 +132,7 @@ fn number(value: Bound<'_, Value>) -> PyResult<Dyadic> {
 #[pyfunction]
 pub fn find(
     py: Python<'_>,
-    tables: &Tables,
+    tables: &OpenTables,
     conditions: Conditions<'_>,
     limit: Option<usize>,
 ) -> PyResult<Vec<(String, Value)>> {
@@ -141,17 +141,20 @@ pub fn find(
     let mut filter =
         Filter::new().cells(range(cells)).temperature(range([least?, most?])).distinct(distinct);
     if let Some(value) = value {
-        filter = filter.value(value.get().0.clone());
+        filter = filter.value(tables.style.seen(value.get().0.clone()));
     }
     if let Some(letter) = outcome {
-        filter =
-            filter.outcome(choice(&letter, &[Outcome::L, Outcome::R, Outcome::N, Outcome::P])?);
+        let outcome = choice(&letter, &[Outcome::L, Outcome::R, Outcome::N, Outcome::P])?;
+        filter = filter.outcome(tables.style.seen(outcome));
     }
     let (pool, limit, mut regions) = (thread_pool(0)?, limit.unwrap_or(usize::MAX), Vec::new());
     watched(py, None, |progress| {
         pool.install(|| {
             tables.tablebase.find(&filter, progress, |found| {
-                regions.push((found.position()?.to_string(), Value(found.value()?)));
+                regions.push((
+                    found.position()?.to_string(),
+                    Value(tables.style.seen(found.value()?)),
+                ));
                 let done = regions.len() >= limit || progress.cancelled();
                 Ok(if done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             })
@@ -169,11 +172,11 @@ pub fn solve(
     py: Python<'_>,
     position: &str,
     to_move: &str,
-    tables: Option<&Tables>,
+    tables: Option<&OpenTables>,
     max_nodes: Option<u64>,
 ) -> PyResult<Solved> {
     let position: Position = position.parse().or_raise()?;
-    let to_move = choice(to_move, &[Player::Vertical, Player::Horizontal])?;
+    let to_move = player_named(to_move)?;
     let solver = Solver::new().max_nodes(max_nodes.unwrap_or(u64::MAX));
     let solver = tables.map_or(solver, |tables| solver.tables(&tables.tablebase));
     let found = watched(py, None, |progress| solver.solve(&position, to_move, progress))?;

@@ -12,7 +12,7 @@ mod _native {
     #[pymodule_export]
     use crate::jobs::{find, generate, solve};
     #[pymodule_export]
-    use crate::tablebase::{Tables, draw_position, draw_sheet};
+    use crate::tablebase::{OpenTables, draw_position, draw_sheet};
     #[pymodule_export]
     use crate::value::Value;
 }

@@ -5,28 +5,25 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use domtb::{Bitboard, Budget, Dyadic, Error, OpenOptions, Picture, Position, Prober, Source};
-use domtb::{Summary, Tablebase};
+use domtb::{Bitboard, Budget, Dyadic, Error, OpenOptions, Picture, Position, Prober};
+use domtb::{Mode, Notation, State, Style, Summary, Tablebase};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::errors::{OrRaise, game_named};
+use crate::errors::{OrRaise, game_named, player_named};
 use crate::value::Value;
 
 #[pyclass(frozen, module = "domtb._native")]
-pub struct Tables {
+pub struct OpenTables {
     pub tablebase: Tablebase,
+    pub style: Style,
     /// Probers that no thread is using, kept for the values that they remember.
     idle: Mutex<Vec<Prober>>,
 }
 
 /// A region's corner, position, value and source.
-type RegionRecord = ((usize, usize), String, Value, &'static str);
-
-fn source_name(source: Source) -> &'static str {
-    if source == Source::Table { "table" } else { "search" }
-}
+type RegionRecord = ((usize, usize), String, Value, String);
 
 /// One record of the `PROBE` type in `_tablebase.py`.
 fn write_record(out: &mut Vec<u8>, summary: Option<Summary>) {
@@ -38,7 +35,13 @@ fn write_record(out: &mut Vec<u8>, summary: Option<Summary>) {
     }
 }
 
-impl Tables {
+impl OpenTables {
+    fn searcher(&self, search: bool, timeout: f64) -> PyResult<Prober> {
+        let time = Duration::try_from_secs_f64(timeout.min(1e9)).ok().filter(|_| timeout > 0.0);
+        let time = time.ok_or_else(|| PyValueError::new_err("timeout must be above 0 seconds"))?;
+        Ok(self.tablebase.prober().with_budget(Budget::default().time(time)).with_search(search))
+    }
+
     /// Runs `work` with a prober of its own. One that failed may be full, and is not kept.
     fn with_prober<T: Send>(
         &self,
@@ -54,13 +57,21 @@ impl Tables {
 }
 
 #[pymethods]
-impl Tables {
+impl OpenTables {
     #[new]
-    fn new(py: Python<'_>, tables: PathBuf, game: &str, preload: u32) -> PyResult<Self> {
+    #[pyo3(signature = (tables, game, preload, left = "vertical"))]
+    fn new(
+        py: Python<'_>,
+        tables: PathBuf,
+        game: &str,
+        preload: u32,
+        left: &str,
+    ) -> PyResult<Self> {
+        let style = Style::new(game_named(game)?, player_named(left)?, Notation::Pretty);
         // A mapped file that is cut short would kill the interpreter.
-        let options = OpenOptions::new().game(game_named(game)?).preload(preload).map(false);
+        let options = OpenOptions::new().game(style.game).preload(preload).map(false);
         let tablebase = py.detach(|| options.open(tables)).or_raise()?;
-        Ok(Self { tablebase, idle: Mutex::default() })
+        Ok(Self { tablebase, style, idle: Mutex::default() })
     }
 
     #[getter]
@@ -74,25 +85,36 @@ impl Tables {
         position: &str,
         search: bool,
         timeout: f64,
-    ) -> PyResult<(String, Value, &'static str, Vec<RegionRecord>)> {
+    ) -> PyResult<(String, Value, String, Vec<RegionRecord>)> {
         let position: Position = position.parse().or_raise()?;
-        let time = Duration::try_from_secs_f64(timeout.min(1e9)).ok().filter(|_| timeout > 0.0);
-        let time = time.ok_or_else(|| PyValueError::new_err("timeout must be above 0 seconds"))?;
-        let budget = Budget::default().time(time);
-        let mut prober = self.tablebase.prober().with_budget(budget).with_search(search);
+        let mut prober = self.searcher(search, timeout)?;
+        let seen = |value: domtb::Result<_>| value.map(|it| Value(self.style.seen(it))).or_raise();
         let answer = py.detach(|| prober.query(&position)).or_raise()?;
         let regions = answer.regions.into_iter().map(|answer| {
-            let (region, value) = (answer.region, Value(answer.value.or_raise()?));
-            Ok((region.corner, region.position.to_string(), value, source_name(answer.source)))
+            let (region, value) = (answer.region, seen(answer.value)?);
+            Ok((region.corner, region.position.to_string(), value, answer.source.to_string()))
         });
-        let (value, source) = (Value(answer.value.or_raise()?), source_name(answer.source));
+        let (value, source) = (seen(answer.value)?, answer.source.to_string());
         Ok((position.to_string(), value, source, regions.collect::<PyResult<_>>()?))
+    }
+
+    fn record(
+        &self,
+        py: Python<'_>,
+        position: &str,
+        search: bool,
+        timeout: f64,
+    ) -> PyResult<String> {
+        let state = State::parse(self.style.game, position).or_raise()?;
+        let mut prober = self.searcher(search, timeout)?;
+        let asked = py.detach(|| self.style.query_record(&mut prober, &state, Mode::Values));
+        Ok(asked.or_raise()?.0.to_string())
     }
 
     fn probe(&self, py: Python<'_>, bits: u128, width: u32) -> PyResult<Option<Value>> {
         self.with_prober(py, |prober| {
             let handle = prober.probe(Bitboard::new(bits, width)?)?.covered();
-            handle.map(|handle| prober.value(handle).map(Value)).transpose()
+            handle.map(|handle| Ok(Value(self.style.seen(prober.value(handle)?)))).transpose()
         })
     }
 
@@ -113,7 +135,9 @@ impl Tables {
                 let handle = prober.probe(board)?.covered();
                 write_record(
                     &mut records,
-                    handle.map(|handle| prober.summary(handle)).transpose()?,
+                    handle
+                        .map(|handle| prober.summary(handle).map(|it| self.style.seen(it)))
+                        .transpose()?,
                 );
             }
             Ok(records)

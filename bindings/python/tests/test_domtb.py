@@ -157,3 +157,22 @@ def test_answers_and_values_draw_themselves(tablebase: Tablebase) -> None:
     answer = tablebase.query("...#.|...#.")
     assert "{2|-1/2}" in "".join(ElementTree.fromstring(answer._repr_svg_()).itertext())
     assert ElementTree.fromstring(answer.value.thermograph_svg()).tag.endswith("svg")
+
+
+def test_left_turns_every_result_round(tmp_path: Path) -> None:
+    domtb.generate(tmp_path, cells=6)
+    turned = pickle.loads(pickle.dumps(Tablebase(tmp_path, left="horizontal")))
+    assert turned.query("1x2").value == turned.query("1x2").regions[0].value == 1
+    assert turned.probe(0b11, 2) == turned.probe_batch([0b11], 2)["mean"][0] == 1
+    assert [(it.position, it.value) for it in turned.find(cells=2, outcome="L")] == [("..", 1)]
+    record = turned.record("3x2")
+    assert (record["left"], record["value"], record["mean"]) == ("horizontal", "{2|-1/2}", "3/4")
+
+
+def test_advice_is_in_terms_of_python(tablebase: Tablebase) -> None:
+    with pytest.raises(domtb.NotCoveredError, match=r"; pass search=True$"):
+        tablebase.query("3x4", search=False)
+    with pytest.raises(domtb.NotCoveredError, match=r"domtb.generate\(cells=11, game="):
+        tablebase.find(cells=11)
+    with pytest.raises(domtb.LimitError, match="timeout"):
+        tablebase.query("8x8", timeout=0.01)

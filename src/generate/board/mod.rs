@@ -24,7 +24,7 @@ const BLOCK_BITS: u32 = 14;
 /// Smaller boards take less time than syncing their parts would.
 const DURABLE_SQUARES: u32 = 31;
 
-pub(crate) struct BoardJob<'a> {
+pub(crate) struct BoardRun<'a> {
     root: &'a Path,
     id: FileId,
     sides: (u32, u32),
@@ -32,7 +32,7 @@ pub(crate) struct BoardJob<'a> {
     durable: bool,
 }
 
-impl<'a> BoardJob<'a> {
+impl<'a> BoardRun<'a> {
     pub fn new(root: &'a Path, game: Game, (rows, columns): (u32, u32), misere: bool) -> Self {
         let kind = Kind::of_labels(misere);
         let squares = rows.saturating_mul(columns);

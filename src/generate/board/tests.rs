@@ -34,9 +34,9 @@ fn plain(game: Game, (rows, columns): (u32, u32), misere: bool) -> [BitVec; 2] {
     wins
 }
 
-fn build(job: &BoardJob, progress: &dyn Progress) -> Result<Vec<u8>> {
-    job.run(progress)?;
-    Ok(std::fs::read(job.id.path(job.root)).unwrap())
+fn build(run: &BoardRun, progress: &dyn Progress) -> Result<Vec<u8>> {
+    run.run(progress)?;
+    Ok(std::fs::read(run.id.path(run.root)).unwrap())
 }
 
 #[test]
@@ -47,9 +47,9 @@ fn every_label_equals_the_plain_loop() {
             [Game::Domineering, Game::Cram].map(|game| [(game, false), (game, true)]).concat()
         {
             let root = tempfile::tempdir().unwrap();
-            let job = BoardJob { key_bits, ..BoardJob::new(root.path(), game, sides, misere) };
-            build(&job, &()).unwrap();
-            let file = TableFile::open(job.root, job.id, Access::Mapped).unwrap();
+            let run = BoardRun { key_bits, ..BoardRun::new(root.path(), game, sides, misere) };
+            build(&run, &()).unwrap();
+            let file = TableFile::open(run.root, run.id, Access::Mapped).unwrap();
             let labels = Labels::read(&file).unwrap();
             let wins = plain(game, sides, misere);
             let mut census = BoardCensus::default();
@@ -100,16 +100,16 @@ impl Progress for Fuse {
 fn a_run_resumes_from_its_sound_parts_to_the_same_bytes() {
     for sides in [(4, 5), (5, 5)] {
         let root = tempfile::tempdir().unwrap();
-        let job = BoardJob::new(root.path(), Game::Domineering, sides, false);
-        let job = BoardJob { key_bits: 9, ..job };
+        let run = BoardRun::new(root.path(), Game::Domineering, sides, false);
+        let run = BoardRun { key_bits: 9, ..run };
         let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-        let whole = one_thread.install(|| build(&job, &())).unwrap();
-        let job = BoardJob { durable: true, ..job };
-        let stopped = build(&job, &Fuse(3 << (sides.0 * sides.1 - 2), AtomicU64::new(0)));
+        let whole = one_thread.install(|| build(&run, &())).unwrap();
+        let run = BoardRun { durable: true, ..run };
+        let stopped = build(&run, &Fuse(3 << (sides.0 * sides.1 - 2), AtomicU64::new(0)));
         assert!(matches!(stopped, Err(Error::Interrupted)));
-        assert!(job.part(4).path(job.root).exists() && !job.part(7).path(job.root).exists());
-        std::fs::write(job.part(2).path(job.root), "damaged").unwrap();
-        assert!(build(&job, &()).unwrap() == whole);
+        assert!(run.part(4).path(run.root).exists() && !run.part(7).path(run.root).exists());
+        std::fs::write(run.part(2).path(run.root), "damaged").unwrap();
+        assert!(build(&run, &()).unwrap() == whole);
     }
 }
 
@@ -120,7 +120,7 @@ fn benchmark_labelling() {
     let board = std::env::var("BOARD").unwrap_or_else(|_| "5x6".into());
     let (rows, columns) = board.split_once('x').unwrap();
     let sides = (rows.parse().unwrap(), columns.parse().unwrap());
-    let layout = BoardJob::new(Path::new(""), Game::Domineering, sides, false).layout().unwrap();
+    let layout = BoardRun::new(Path::new(""), Game::Domineering, sides, false).layout().unwrap();
     let label = |each: &(dyn Fn(&Chunk) -> u64 + Sync)| -> u64 {
         let mut passes = Passes::new(&layout, false);
         let mut run = |pass| passes.run(pass, |_| unreachable!(), |_, chunk| Ok(each(chunk)));

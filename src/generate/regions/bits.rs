@@ -1,5 +1,6 @@
 //! The bitboards of the hot path: rows `stride` bits apart, with a clear guard bit after each, so
 //! that a shift by one never joins two rows. A slice uses the narrowest kind that holds its box.
+//! None uses `pext` or `pdep`, which are very slow on AMD processors before Zen 3.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
@@ -71,7 +72,7 @@ impl<B: Bits> Key for B {
     }
 }
 
-macro_rules! native_bits {
+macro_rules! word_bits {
     ($word:ty) => {
         impl Bits for $word {
             const BITS: u32 = <$word>::BITS;
@@ -93,86 +94,15 @@ macro_rules! native_bits {
 
             #[inline(always)]
             fn low_word(self) -> u64 {
-                self as u64
+                ethnum::AsU256::as_u256(self).as_u64()
             }
         }
     };
 }
 
-native_bits!(u64);
-native_bits!(u128);
+word_bits!(u64);
+word_bits!(u128);
+word_bits!(Wide);
 
-/// 256 bits, low half first, for the boxes that regions of 21 to 30 cells can have.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Wide(u128, u128);
-
-macro_rules! bitwise {
-    ($($name:ident $method:ident),*) => {$(
-        impl $name for Wide {
-            type Output = Self;
-
-            fn $method(self, other: Self) -> Self {
-                Self(self.0.$method(other.0), self.1.$method(other.1))
-            }
-        }
-    )*};
-}
-
-bitwise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
-
-impl Not for Wide {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        Self(!self.0, !self.1)
-    }
-}
-
-impl Shl<u32> for Wide {
-    type Output = Self;
-
-    fn shl(self, by: u32) -> Self {
-        match by {
-            ..128 => Self(self.0 << by, self.1 << by | self.0.unbounded_shr(128 - by)),
-            _ => Self(0, self.0 << (by - 128)),
-        }
-    }
-}
-
-impl Shr<u32> for Wide {
-    type Output = Self;
-
-    fn shr(self, by: u32) -> Self {
-        match by {
-            ..128 => Self(self.0 >> by | self.1.unbounded_shl(128 - by), self.1 >> by),
-            _ => Self(self.1 >> (by - 128), 0),
-        }
-    }
-}
-
-impl From<u64> for Wide {
-    fn from(word: u64) -> Self {
-        Self(word.into(), 0)
-    }
-}
-
-impl Bits for Wide {
-    const BITS: u32 = 256;
-
-    fn wrapping_add(self, other: Self) -> Self {
-        let (low, carry) = self.0.overflowing_add(other.0);
-        Self(low, self.1.wrapping_add(other.1).wrapping_add(carry.into()))
-    }
-
-    fn trailing_zeros(self) -> u32 {
-        if self.0 == 0 { 128 + self.1.trailing_zeros() } else { self.0.trailing_zeros() }
-    }
-
-    fn count_ones(self) -> u32 {
-        self.0.count_ones() + self.1.count_ones()
-    }
-
-    fn low_word(self) -> u64 {
-        self.0 as u64
-    }
-}
+/// For the boxes that regions of 21 to 30 cells can have.
+pub(super) type Wide = ethnum::U256;

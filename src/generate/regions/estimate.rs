@@ -23,12 +23,12 @@ struct Rates {
 
 fn rates(game: Game, set: TableSet, cells: u32) -> Rates {
     let size = f64::from(cells.max(14));
-    match (game, set) {
-        (Game::Cram, _) => Rates { disk: 0.5, parts: 1.0, dictionary: 0.0 },
-        (_, TableSet::Cells) => {
+    match (game.is_impartial(), set) {
+        (true, _) => Rates { disk: 0.5, parts: 1.0, dictionary: 0.0 },
+        (false, TableSet::Cells) => {
             Rates { disk: 0.13 * size - 0.3, parts: 0.25 * size - 1.0, dictionary: 2.0 }
         }
-        _ => Rates { disk: 0.45 * size, parts: 1.5 * size, dictionary: 2.0 * size },
+        (false, _) => Rates { disk: 0.45 * size, parts: 1.5 * size, dictionary: 2.0 * size },
     }
 }
 

@@ -19,6 +19,7 @@ use crate::vector::vectorised;
 
 const UNKNOWN: Working = Working::MAX;
 
+/// Each list belongs to the batch in hand, and is kept only for its memory.
 pub(super) struct Evaluator<'a, B: Bits, R> {
     lookup: Lookup<'a, B>,
     stride: u32,
@@ -81,15 +82,42 @@ impl<'a, B: Bits, R: Ruleset> Evaluator<'a, B, R> {
             #[inline(always)]
             || {
                 if R::PARTISAN {
-                    self.find_bridges(shapes);
-                    // The smaller part is nearly always in the memo, so it gets the first try.
-                    self.cross_bridges(arena, shapes, values)?;
-                    self.turn_bridges(shapes, values);
-                    self.cross_bridges(arena, shapes, values)?;
+                    self.settle_by_bridges(arena, shapes, values)?;
                 }
-                self.play_moves(arena, shapes, values)
+                self.settle_by_moves(arena, shapes, values)
             },
         )
+    }
+
+    /// Stage 1: settles the shapes that the bridge rule splits into two smaller regions.
+    #[inline(always)]
+    fn settle_by_bridges(
+        &mut self,
+        arena: &mut Arena,
+        shapes: &[B],
+        values: &mut [Working],
+    ) -> Result<()> {
+        // The smaller part is nearly always in the memo, so it gets the first try.
+        self.find_bridges(shapes);
+        self.cross_bridges(arena, shapes, values)?;
+        self.turn_bridges(shapes, values);
+        self.cross_bridges(arena, shapes, values)
+    }
+
+    /// Stage 2: settles the other shapes from the values that their moves leave.
+    #[inline(always)]
+    fn settle_by_moves(
+        &mut self,
+        arena: &mut Arena,
+        shapes: &[B],
+        values: &mut [Working],
+    ) -> Result<()> {
+        self.play_moves(shapes, values);
+        self.add_regions(arena)?;
+        let found = self.found.sized(self.settled.len());
+        self.rules.values(arena, &self.options, &self.lists, found)?;
+        self.settled.iter().zip(found).for_each(|(&nth, value)| values[nth as usize] = *value);
+        Ok(())
     }
 
     /// Sets `boards` to what is left as each cell of `marks` is taken, and `owners` to their places.
@@ -97,7 +125,7 @@ impl<'a, B: Bits, R: Ruleset> Evaluator<'a, B, R> {
     ///
     /// It writes `AT_ONCE` boards whether or not they are needed, so that it seldom has to branch.
     #[inline(always)]
-    fn unfold<const AT_ONCE: usize, F: Fn(B) -> B>(&mut self, taker: impl Fn(usize) -> F) {
+    fn take_each_mark<const AT_ONCE: usize, F: Fn(B) -> B>(&mut self, taker: impl Fn(usize) -> F) {
         let total: usize = self.marks.iter().map(|marks| marks.count_ones() as usize).sum();
         let (boards, owners) =
             (self.boards.sized(total + AT_ONCE), self.owners.sized(total + AT_ONCE));
@@ -121,6 +149,7 @@ impl<'a, B: Bits, R: Ruleset> Evaluator<'a, B, R> {
         self.owners.sized(total);
     }
 
+    /// Sets `parts` to the smaller side of each bridge, and `owners` to its shape.
     #[inline(always)]
     fn find_bridges(&mut self, shapes: &[B]) {
         let stride = self.stride;
@@ -128,7 +157,7 @@ impl<'a, B: Bits, R: Ruleset> Evaluator<'a, B, R> {
             #[inline(always)]
             |&shape| straight(shape, 1, stride) | straight(shape, stride, 1),
         ));
-        self.unfold::<4, _>(|owner| {
+        self.take_each_mark::<4, _>(|owner| {
             let shape = shapes[owner];
             move |cell| shape ^ cell
         });
@@ -188,14 +217,9 @@ impl<'a, B: Bits, R: Ruleset> Evaluator<'a, B, R> {
         Ok(self.rules.add(arena, values, &settled[..count], &self.found)?)
     }
 
-    /// Settles the remaining shapes from their options.
+    /// Sets `boards` to what each move leaves of the unsettled shapes, and `lists` to whose it is.
     #[inline(always)]
-    fn play_moves(
-        &mut self,
-        arena: &mut Arena,
-        shapes: &[B],
-        values: &mut [Working],
-    ) -> Result<()> {
+    fn play_moves(&mut self, shapes: &[B], values: &[Working]) {
         let steps = [self.stride, 1];
         let unknown = self.picker.pick(values.iter().map(|&value| value == UNKNOWN));
         let settled = self.settled.set(unknown.iter().copied());
@@ -205,17 +229,12 @@ impl<'a, B: Bits, R: Ruleset> Evaluator<'a, B, R> {
             marks[0] = moves::<B, R>(shape, steps[0], steps[1]);
             marks[1] = moves::<B, R>(shape, steps[1], steps[0]);
         }
-        self.unfold::<8, _>(|list| {
+        self.take_each_mark::<8, _>(|list| {
             let (shape, along) = (left[list / 2], steps[list % 2]);
-            move |cell| shape ^ cell ^ cell << along
+            move |cell| shape ^ (1..R::PIECE).fold(cell, |piece, _| piece | piece << along)
         });
         self.regions = left;
         std::mem::swap(&mut self.lists, &mut self.owners);
-        self.add_regions(arena)?;
-        let found = self.found.sized(self.settled.len());
-        self.rules.values(arena, &self.options, &self.lists, found)?;
-        self.settled.iter().zip(found).for_each(|(&nth, value)| values[nth as usize] = *value);
-        Ok(())
     }
 
     /// Sets `options` to the values of `boards`, taking one region off each board in a round.
@@ -261,6 +280,7 @@ impl<'a, B: Bits, R: Ruleset> Evaluator<'a, B, R> {
 /// The cells that have both neighbours `along` a shape and none `across`, and so may be bridges.
 ///
 /// Those beside a leaf are left out, since the rest of the shape is in a layer that is not loaded.
+/// Loading it keeps a sixth more shapes from their moves, and the extra lookups cost as much.
 #[inline(always)]
 fn straight<B: Bits>(shape: B, along: u32, across: u32) -> B {
     let private = shape & !(shape << across | shape >> across);
@@ -275,7 +295,7 @@ fn straight<B: Bits>(shape: B, along: u32, across: u32) -> B {
 /// leaves c, which only the mover can use. To play b and c leaves a, which only the other can.
 #[inline(always)]
 fn moves<B: Bits, R: Ruleset>(shape: B, along: u32, across: u32) -> B {
-    let all = shape & shape >> along;
+    let all = (1..R::PIECE).fold(shape, |all, _| all & all >> along);
     if !R::PARTISAN {
         return all;
     }

@@ -13,6 +13,7 @@ use crate::shape::{Packed, Shape, bytes};
 use crate::vector::vectorised;
 use crate::{Error, Result};
 
+/// A larger memo finds few more regions, and leaves the processor's cache.
 const MEMO_ENTRIES: usize = 1 << 14;
 
 pub(super) struct Lookup<'a, B: Bits> {
@@ -71,7 +72,7 @@ impl<'a, B: Bits> Lookup<'a, B> {
                 }));
                 self.read_misses().ok_or_else(|| {
                     Error::NotCovered(
-                        "a lower layer lacks a region; run `domtb verify --deep`".into(),
+                        "a lower layer lacks a region, so its entries need proving".into(),
                     )
                 })?;
                 self.memo.resolve(&self.found, &mut self.answers);

@@ -1,4 +1,4 @@
-//! What differs between the games that are played with dominoes. The engine does the rest.
+//! How the evaluator computes with the values of each game.
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
@@ -8,9 +8,29 @@ use crate::value::{Arena, Atom, Batch, Fallible, Id};
 /// A value in whatever form its ruleset computes with fastest. It is below 2^31, and 0 is zero.
 pub(super) type Working = u32;
 
+/// Evaluates `$work` with `$R` as the ruleset of a game.
+macro_rules! with_ruleset {
+    (@ $ruleset:ty, $R:ident => $work:expr) => {{
+        type $R = $ruleset;
+        $work
+    }};
+    ($game:expr, $R:ident => $work:expr) => {{
+        use $crate::game::Game;
+        use $crate::generate::regions::ruleset::{Domineering, Impartial};
+        match $game {
+            Game::Domineering => with_ruleset!(@ Domineering, $R => $work),
+            Game::Cram => with_ruleset!(@ Impartial<2>, $R => $work),
+            Game::Nimble => unreachable!("a run of regions has a game with a board"),
+        }
+    }};
+}
+pub(super) use with_ruleset;
+
 pub(super) trait Ruleset: Default {
     /// Whether each player has a direction. Then the bridge rule holds, and moves can be dominated.
     const PARTISAN: bool;
+    /// The squares that a move covers.
+    const PIECE: u32 = 2;
 
     fn working(arena: &Arena, id: Id) -> Option<Working>;
     fn id(arena: &mut Arena, value: Working) -> Fallible<Id>;
@@ -73,13 +93,16 @@ impl Ruleset for Domineering {
 
 /// Works with nim-values. One never passes the number of moves left in the game, at most 32.
 #[derive(Default)]
-pub(super) struct Cram {
+pub(super) struct Impartial<const PIECE: u32> {
     /// For each region, one bit for each nim-value that a move reaches.
     reached: Scratch<u64>,
 }
 
-impl Ruleset for Cram {
+pub(super) type Cram = Impartial<2>;
+
+impl<const PIECE: u32> Ruleset for Impartial<PIECE> {
     const PARTISAN: bool = false;
+    const PIECE: u32 = PIECE;
 
     fn working(arena: &Arena, id: Id) -> Option<Working> {
         let atom = arena.as_atom(id)?;

@@ -7,10 +7,10 @@
 use super::RegionRun;
 use super::layer::Layer;
 use super::lower::{Lower, Sealed};
-use super::ruleset::{Cram, Domineering, Ruleset};
+use super::ruleset::{Ruleset, with_ruleset};
 use crate::generate::folder::{Folder, remove};
 use crate::table::SUMS;
-use crate::{Error, Game, Result};
+use crate::{Error, Result};
 
 impl RegionRun<'_> {
     /// The same run, with this layer as its top.
@@ -39,10 +39,9 @@ impl RegionRun<'_> {
         let layer = Layer { run: self, cells: self.cells, slices: &slices, below: chain.below };
         let share = (task..layer.parts()).step_by(tasks as usize);
         let parts: Vec<u32> = share.filter(|&part| layer.finished_part(part).is_none()).collect();
-        let computed = match self.game {
-            _ if parts.is_empty() => Ok(()),
-            Game::Cram => self.fill::<Cram>(&layer, chain.layers, &parts),
-            _ => self.fill::<Domineering>(&layer, chain.layers, &parts),
+        let computed = match parts.is_empty() {
+            true => Ok(()),
+            false => with_ruleset!(self.game, R => self.fill::<R>(&layer, chain.layers, &parts)),
         };
         if self.sealed_layers()? == self.cells {
             folder.discard_parts(layer.id())?;
@@ -82,11 +81,7 @@ impl RegionRun<'_> {
         let sealed_at_first = self.sealed_layers()?;
         loop {
             let sealed = self.sealed_layers()?;
-            let made = match self.game {
-                Game::Cram => self.make_layers::<Cram>(&folder, Vec::new()),
-                _ => self.make_layers::<Domineering>(&folder, Vec::new()),
-            };
-            match made {
+            match with_ruleset!(self.game, R => self.make_layers::<R>(&folder, Vec::new())) {
                 Ok(()) => return self.tidy(&folder, |cells| cells > sealed_at_first),
                 // A twin that seals a layer takes its parts away.
                 Err(Error::Io { .. } | Error::Damaged { .. }) if self.sealed_layers()? > sealed => {

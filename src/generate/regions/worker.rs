@@ -108,6 +108,11 @@ impl<'a, B: Bits, R: Ruleset> Stages<'a, B, R> {
         self.evaluator.begin(stride);
         for shapes in shapes.chunks(BATCH) {
             let values = filled.values.more(shapes.len());
+            if R::PIECE != 2 {
+                // Which way a loose end points matters to any piece but a domino.
+                self.evaluator.evaluate(arena, shapes, values)?;
+                continue;
+            }
             self.twins.sift(shapes, &mut self.firsts, values);
             self.evaluator.evaluate(arena, &self.firsts, self.found.sized(self.firsts.len()))?;
             self.twins.resolve(&self.found, values);
@@ -163,3 +168,7 @@ fn count_orientations<B: Bits>(extent: Extent, shapes: &[B], images: &mut [u8]) 
         },
     );
 }
+
+#[cfg(test)]
+#[path = "worker_tests.rs"]
+mod tests;

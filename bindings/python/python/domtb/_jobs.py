@@ -2,12 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
 
 from . import _native
-from ._tablebase import Folder, Game, Tablebase, folder_or_default
-
-Player = Literal["vertical", "horizontal"]
+from ._tablebase import Folder, Game, Player, Tablebase, folder_or_default
 
 
 def generate(

@@ -1,10 +1,11 @@
 """Reading tables."""
 
+import json
 import operator
 import os
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, SupportsIndex
+from typing import Any, Literal, SupportsIndex
 
 import numpy as np
 import numpy.typing as npt
@@ -16,6 +17,7 @@ Folder = str | os.PathLike[str]
 Game = Literal["domineering", "cram"]
 Number = int | Fraction | str
 Outcome = Literal["L", "R", "N", "P"]
+Player = Literal["vertical", "horizontal"]
 Source = Literal["table", "search"]
 
 PROBE = np.dtype(
@@ -89,19 +91,25 @@ class Tablebase:
 
     `tables` defaults to $DOMTB_TABLES, then to "tables". A folder that is not there holds no
     tables. Regions of up to `preload` cells are decoded now, which makes probes faster.
+    Values and outcomes are given and taken with `left` as the positive player.
     """
 
     def __init__(
-        self, tables: Folder | None = None, *, game: Game = "domineering", preload: int = 0
+        self,
+        tables: Folder | None = None,
+        *,
+        game: Game = "domineering",
+        preload: int = 0,
+        left: Player = "vertical",
     ) -> None:
-        self._opened = (os.path.abspath(folder_or_default(tables)), game, preload)
-        self._tables = _native.Tables(*self._opened)
+        self._opened = (os.path.abspath(folder_or_default(tables)), game, preload, left)
+        self._tables = _native.OpenTables(*self._opened)
 
-    def __getstate__(self) -> tuple[str, Game, int]:
+    def __getstate__(self) -> tuple[str, Game, int, Player]:
         return self._opened
 
-    def __setstate__(self, opened: tuple[str, Game, int]) -> None:
-        self._opened, self._tables = opened, _native.Tables(*opened)
+    def __setstate__(self, opened: tuple[str, Game, int, Player]) -> None:
+        self._opened, self._tables = opened, _native.OpenTables(*opened)
 
     def __repr__(self) -> str:
         return f"<Tablebase of {self.game} up to {self.cells} cells in {self._opened[0]!r}>"
@@ -124,6 +132,13 @@ class Tablebase:
         """
         text, value, source, regions = self._tables.query(position, search, timeout)
         return Answer(text, value, source, tuple(Region(*region) for region in regions))
+
+    def record(
+        self, position: str, *, search: bool = True, timeout: float = 30.0
+    ) -> dict[str, Any]:
+        """The record that `domtb query --format json` prints. What is unknown in it is None."""
+        record: dict[str, Any] = json.loads(self._tables.record(position, search, timeout))
+        return record
 
     def find(
         self,

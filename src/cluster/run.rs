@@ -9,10 +9,11 @@ use domtb::{Error, Game, Generation, TableSet};
 use serde::{Deserialize, Serialize};
 
 use super::plan::Job;
+use crate::cli::failure::{Failure, Status};
+use crate::cli::options::Options;
 use crate::cli::options::{board, one_of};
-use crate::cli::{Failure, Options, Status};
 
-const RECORD: &str = "jobs.json";
+const SUBMISSION: &str = "jobs.json";
 
 /// The options that choose a table set.
 #[derive(clap::Args, Clone, Copy)]
@@ -42,7 +43,7 @@ impl Place {
 
 /// The latest submission for a table set.
 #[derive(Serialize, Deserialize)]
-pub struct Record {
+pub struct Submission {
     /// The top layer.
     pub cells: u32,
     pub part_slots: Option<u64>,
@@ -97,13 +98,13 @@ impl Run {
         Ok(runs.pop().unwrap_or(named))
     }
 
-    /// Where the record and the logs are.
+    /// Where the submission and the logs are.
     pub fn folder(&self) -> PathBuf {
         self.tables.join("cluster").join(format!("{}-{}", self.game, self.place.set()))
     }
 
     /// How the names of this run's jobs start, and those of no other. Slurm reuses job ids, and a
-    /// copied folder has a copied record, so only names can tell which jobs are ours.
+    /// copied folder has a copied submission, so only names can tell which jobs are ours.
     pub fn job_prefix(&self) -> String {
         let folder = self.folder().canonicalize().unwrap_or_else(|_| self.folder());
         let hash = xxhash_rust::xxh3::xxh3_64(folder.as_os_str().as_encoded_bytes());
@@ -122,9 +123,9 @@ impl Run {
         }
     }
 
-    /// The record. One that makes no sense is as good as none, since the next submission replaces it.
-    pub fn read(&self) -> Status<Option<Record>> {
-        let path = self.folder().join(RECORD);
+    /// The submission. One that makes no sense is as good as none, since the next submission replaces it.
+    pub fn read(&self) -> Status<Option<Submission>> {
+        let path = self.folder().join(SUBMISSION);
         match fs::read(&path) {
             Ok(bytes) => Ok(serde_json::from_slice(&bytes).ok()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
@@ -132,11 +133,11 @@ impl Run {
         }
     }
 
-    /// Replaces the record. The caller holds the lock.
-    pub fn write(&self, record: &Record) -> Status {
-        let path = self.folder().join(RECORD);
+    /// Replaces the submission. The caller holds the lock.
+    pub fn write(&self, submission: &Submission) -> Status {
+        let path = self.folder().join(SUBMISSION);
         let staged = path.with_extension("new");
-        let written = serde_json::to_vec(record).map_err(io::Error::from).and_then(|bytes| {
+        let written = serde_json::to_vec(submission).map_err(io::Error::from).and_then(|bytes| {
             fs::write(&staged, bytes)?;
             fs::rename(&staged, &path)
         });

@@ -1,14 +1,12 @@
 //! What goes back to a client: records, a file or a picture, or an error as JSON.
 
-use domtb::Error;
+use domtb::{Cause, Error};
 use hyper::header::{self, HeaderName, HeaderValue};
 use hyper::{Response, StatusCode};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use crate::cli::failure::exit_code;
-use crate::cli::output::{Output, Records};
-use crate::cli::{Failure, Status};
+use crate::cli::failure::{Failure, Status, exit_code};
 
 pub const SVG: &str = "image/svg+xml";
 const JSON: &str = "application/json";
@@ -51,13 +49,25 @@ impl Reply {
         }
     }
 
-    /// The command line's message and exit code, and whatever it would have printed besides.
+    /// The message with advice, the command line's exit code, and whatever it would have printed besides.
     fn error(error: Error, partial: Option<Json>) -> Self {
         let error = match error {
             Error::Interrupted => Error::Limit("the time budget ran out".into()),
             other => other,
         };
-        let mut body = json!({"error": error.to_string(), "code": exit_code(&error)});
+        let advice = match error.why() {
+            Some(Cause::Time | Cause::Memory) => "; the server sets that for each request".into(),
+            Some(Cause::TooLarge) => "; cover more squares".into(),
+            Some(Cause::Tree) => "; show fewer moves".into(),
+            Some(Cause::Mover) => "; give to_move=vertical or to_move=horizontal".into(),
+            Some(Cause::Digits) => "; write `.` and `#`".into(),
+            Some(Cause::Tables { is_searchable: true, .. }) => "; leave out no_search".into(),
+            Some(Cause::Tables { command: Some(command), .. }) => {
+                format!("; whoever runs the server can add them with `{command}`")
+            }
+            _ => String::new(),
+        };
+        let mut body = json!({"error": format!("{error}{advice}"), "code": exit_code(&error)});
         partial.into_iter().for_each(|partial| body["partial"] = partial);
         let status = match exit_code(&error) {
             2 => StatusCode::BAD_REQUEST,
@@ -134,11 +144,5 @@ impl Gathered {
             None => Reply::new(JSON, body),
             Some(error) => Reply::error(error, serde_json::from_str(&body).ok()),
         }
-    }
-}
-
-impl Records for Gathered {
-    fn put(&mut self, record: &impl Serialize, _: impl FnOnce(&mut Output) -> Status) -> Status {
-        self.push(record)
     }
 }

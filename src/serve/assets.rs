@@ -1,7 +1,7 @@
 //! The files of the page, which are part of the program.
 
 use super::reply::{Reply, SVG};
-use crate::cli::record::Style;
+use domtb::Style;
 
 macro_rules! embedded {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("page/", $name)))),*] };

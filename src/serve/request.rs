@@ -4,12 +4,13 @@ use std::time::{Duration, Instant};
 
 use domtb::{Budget, Error, Game, Prober, Progress, Tablebase, Value};
 
-use super::{Status, parameters};
+use super::parameters;
 use crate::cli::calc::position_value;
-use crate::cli::record::Style;
+use crate::cli::failure::Status;
+use domtb::Style;
 
 /// What all requests share.
-pub struct Tables {
+pub struct Shared {
     /// One for every game.
     pub games: Vec<Tablebase>,
     /// For a request that names no conventions of its own.
@@ -18,32 +19,32 @@ pub struct Tables {
     pub memory: u64,
 }
 
-pub struct Job<'a> {
-    pub tables: &'a Tables,
+pub struct Request<'a> {
+    pub shared: &'a Shared,
     pub query: &'a str,
     start: Instant,
     time: Duration,
 }
 
-impl<'a> Job<'a> {
-    pub fn new(tables: &'a Tables, query: &'a str, time: Duration) -> Self {
-        Self { tables, query, start: Instant::now(), time }
+impl<'a> Request<'a> {
+    pub fn new(shared: &'a Shared, query: &'a str, time: Duration) -> Self {
+        Self { shared, query, start: Instant::now(), time }
     }
 
     /// The route's own parameters, and the conventions to answer in.
     pub fn read<T: clap::Args>(&self) -> Status<(T, Style)> {
         let (own, conventions) = parameters::read(self.query)?;
-        Ok((own, conventions.or(self.tables.style)))
+        Ok((own, conventions.or(self.shared.style)))
     }
 
     pub fn tablebase(&self, game: Game) -> &Tablebase {
-        let mut all = self.tables.games.iter();
+        let mut all = self.shared.games.iter();
         all.find(|tablebase| tablebase.game() == game).expect("every game's tables are opened")
     }
 
     fn budget(&self) -> Budget {
         let left = self.time.saturating_sub(self.start.elapsed());
-        Budget::default().time(left).memory(self.tables.memory)
+        Budget::default().time(left).memory(self.shared.memory)
     }
 
     /// A prober that has the time which is left.
@@ -64,7 +65,7 @@ impl<'a> Job<'a> {
     }
 }
 
-impl Progress for Job<'_> {
+impl Progress for Request<'_> {
     fn cancelled(&self) -> bool {
         self.start.elapsed() >= self.time
     }

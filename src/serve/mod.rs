@@ -1,29 +1,29 @@
 //! `domtb serve`: the explorer and its API.
 //!
 //! A request passes from `listen` to `site`, which answers with one of the page's `assets` or has
-//! `lanes` run a `job`. The jobs of `api` and `aids` read their `parameters` and make a `reply`.
+//! `lanes` run a `request`. The routes of `api` and `pictures` read their `parameters` and make a `reply`.
 
-mod aids;
 mod api;
 mod assets;
-mod job;
 mod lanes;
 mod listen;
 mod parameters;
+mod pictures;
 mod reply;
+mod request;
 mod site;
 
 use std::io::Write;
 use std::net::TcpListener;
 use std::time::Duration;
 
-use domtb::Error;
+use domtb::{Error, Game};
 
-use super::options::GAMES;
-use super::query::seconds;
-use super::{Failure, Options, Status};
-use job::Tables;
+use crate::cli::failure::{Failure, Status};
+use crate::cli::options::Options;
+use crate::cli::query::seconds;
 use lanes::Lanes;
+use request::Shared;
 use site::Site;
 
 /// Explore the tables in a browser, and answer requests over HTTP
@@ -53,12 +53,12 @@ impl Serve {
     pub fn run(self, options: &Options) -> Status {
         // With mapped files, a table that is cut short while the server runs would kill it.
         let open = |game| options.open_options().game(game).map(false).open(&options.tables);
-        let tables = Tables {
-            games: GAMES.iter().map(|choice| open(choice.1)).collect::<Result<_, _>>()?,
+        let shared = Shared {
+            games: Game::ALL.iter().map(|&game| open(game)).collect::<Result<_, _>>()?,
             style: options.style(),
             memory: u64::from(self.memory) << 20,
         };
-        if tables.games.iter().all(|tablebase| tablebase.files().is_empty()) {
+        if shared.games.iter().all(|tablebase| tablebase.files().is_empty()) {
             options.note(&format!(
                 "there are no tables in {}, so every value is searched; `domtb generate` builds them",
                 options.tables.display()
@@ -75,7 +75,7 @@ impl Serve {
         let _ = writeln!(std::io::stdout(), "http://{}/", listener.local_addr().map_err(refused)?);
         options.note("open that address in a browser; Ctrl-C stops the server");
         let lanes = Lanes::new(rayon::current_num_threads(), self.timeout);
-        listen::run(listener, Site { tables: tables.into(), lanes })
+        listen::run(listener, Site { shared: shared.into(), lanes })
             .map_err(|cause| Error::Limit(format!("cannot start the server: {cause}")).into())
     }
 }

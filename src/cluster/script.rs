@@ -6,9 +6,9 @@
 use std::path::Path;
 
 use super::plan::{Job, Work};
-use super::record::Run;
-use super::slurm::minutes_in;
-use crate::cli::{Failure, Status};
+use super::run::Run;
+use super::slurm::{Script, minutes_in};
+use crate::cli::failure::{Failure, Status};
 
 /// The options that pass through to `sbatch`.
 #[derive(clap::Args)]
@@ -62,12 +62,6 @@ impl Resources {
     pub fn passes(&self, option: &str) -> bool {
         self.sbatch.iter().any(|given| given.split('=').next() == Some(option))
     }
-}
-
-pub struct Script {
-    /// The options for `sbatch`, which `text` repeats.
-    pub options: Vec<String>,
-    pub text: String,
 }
 
 /// What all scripts of one submission have in common.

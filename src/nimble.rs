@@ -3,7 +3,7 @@
 //! A position of fewer coins has the rest on square 0. With its squares in rising order, coin `i`
 //! from 0 on square `c` adds C(c + i, i + 1) to the rank: the combinatorial number system.
 
-use super::Coins;
+use crate::rules::Coins;
 
 pub(crate) struct Ranks {
     pub coins: usize,

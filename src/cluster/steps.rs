@@ -6,10 +6,11 @@ use std::time::Instant;
 use domtb::Generation;
 use serde_json::json;
 
-use super::record::Place;
+use super::run::Place;
 use crate::cli::bar::Bar;
+use crate::cli::failure::Status;
 use crate::cli::generate::Tuning;
-use crate::cli::{Options, Status};
+use crate::cli::options::Options;
 
 #[derive(clap::Args)]
 pub struct Step {
@@ -71,10 +72,8 @@ impl Step {
         let start = Instant::now();
         let done = work(generation, &Bar::new(options))?;
         let (layer, seconds) = (self.layer, start.elapsed().as_secs_f64());
-        let mut out = options.output();
-        out.record(&json!({"step": step, "cells": layer, "seconds": seconds}), |out| {
-            Ok(writeln!(out, "layer {layer}: {done} ({seconds:.2} s)")?)
-        })?;
-        Ok(out.flush()?)
+        options.output().last(&json!({"step": step, "cells": layer, "seconds": seconds}), |out| {
+            writeln!(out, "layer {layer}: {done} ({seconds:.2} s)")
+        })
     }
 }

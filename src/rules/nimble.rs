@@ -1,10 +1,13 @@
-//! A Nimble position, and its text.
+//! Nimble: either player takes one coin to any lower square. The order of the coins is no matter.
 
 use std::fmt;
 use std::str::FromStr;
 
+use super::Rules;
+use crate::error::{Error, Result};
 use crate::value::{shown, unquoted};
-use crate::{Error, Result};
+
+pub(super) const RULES: Rules = Rules { number: 2, piece: None, ways: [&[]; 2], most_cells: 0 };
 
 /// A Nimble position: the squares that its coins stand on. Coins on square 0 are left out.
 ///

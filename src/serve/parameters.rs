@@ -3,16 +3,15 @@
 //! A route gets only the options that it declares, and none of those names a file.
 
 use clap::{Args, Command, FromArgMatches};
-use domtb::{Game, Notation, Player};
+use domtb::{Game, Notation, Player, Style};
 
-use crate::cli::options::{GAMES, NOTATIONS, PLAYERS, one_of};
-use crate::cli::record::Style;
-use crate::cli::{Failure, Status};
+use crate::cli::failure::{Failure, Status};
+use crate::cli::options::{NOTATIONS, PLAYERS, game, one_of};
 
 /// The parameters of every route.
 #[derive(Args)]
 pub struct Conventions {
-    #[arg(long, ignore_case = true, value_parser = one_of(GAMES))]
+    #[arg(long, ignore_case = true, value_parser = game())]
     pub game: Option<Game>,
     #[arg(long, ignore_case = true, value_parser = one_of(PLAYERS))]
     left: Option<Player>,
@@ -22,11 +21,8 @@ pub struct Conventions {
 
 impl Conventions {
     pub fn or(&self, default: Style) -> Style {
-        Style {
-            game: self.game.unwrap_or(default.game),
-            left: self.left.unwrap_or(default.left),
-            notation: self.notation.unwrap_or(default.notation),
-        }
+        let (game, left) = (self.game.unwrap_or(default.game), self.left.unwrap_or(default.left));
+        Style::new(game, left, self.notation.unwrap_or(default.notation))
     }
 }
 

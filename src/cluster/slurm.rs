@@ -4,8 +4,7 @@ use std::io::{self, Write};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use super::script::Script;
-use crate::cli::{Failure, Status};
+use crate::cli::failure::{Failure, Status};
 
 /// Slurm's own default for `MaxArraySize`.
 pub const USUAL_ARRAY_LIMIT: u32 = 1001;
@@ -20,6 +19,12 @@ const IGNORED: [&str; 7] = [
     "SINFO_",
     "SQUEUE_",
 ];
+
+pub struct Script {
+    /// The options for `sbatch`, which `text` repeats.
+    pub options: Vec<String>,
+    pub text: String,
+}
 
 /// Runs a command with `input` on its stdin, and gives its stdout.
 fn ask(program: &str, arguments: &[&str], input: &str) -> Status<String> {

@@ -1,19 +1,17 @@
 //! The routes under `/api`. Each gives the records of the command that it is named for.
 
 use clap::Args;
-use domtb::{Error, Game, Player, State};
+use domtb::{Error, Player, State};
 
-use super::job::Job;
 use super::parameters;
 use super::reply::{Gathered, MOST_RECORDS, Reply};
-use crate::cli::Status;
+use super::request::Request;
+use crate::cli::failure::Status;
 use crate::cli::filter::Conditions;
 use crate::cli::info::SetRecord;
 use crate::cli::options::{PLAYERS, one_of};
-use crate::cli::play::move_record;
-use crate::cli::query::{Query, Question};
-use crate::cli::record::QueryRecord;
-use crate::cli::stats::{Subject, board_record, census_record, censuses};
+use crate::cli::query::Question;
+use crate::cli::stats::{Subject, censuses};
 
 #[derive(Args)]
 struct Asked {
@@ -41,27 +39,28 @@ fn too_many(what: &str) -> Status<Reply> {
     Err(Error::Limit(format!("{what}, and an answer holds at most {MOST_RECORDS} records")).into())
 }
 
-pub fn query(job: &Job) -> Status<Reply> {
-    let (Asked { position, question, no_search }, style) = job.read()?;
+pub fn query(request: &Request) -> Status<Reply> {
+    let (Asked { position, question, no_search }, style) = request.read()?;
     let (state, mode) = (State::parse(style.game, &position)?, question.mode()?);
-    let (mut prober, mut out) =
-        (job.prober(style.game).with_search(!no_search), Gathered::default());
-    let problem = Query::answer(style, mode, &mut prober, &state, &mut out)?;
+    let mut prober = request.prober(style.game).with_search(!no_search);
+    let ((record, problem), mut out) =
+        (style.query_record(&mut prober, &state, mode)?, Gathered::default());
+    out.push(&record)?;
     Ok(out.into_one(problem))
 }
 
-pub fn moves(job: &Job) -> Status<Reply> {
-    let (Turn { asked, to_move }, style) = job.read()?;
+pub fn moves(request: &Request) -> Status<Reply> {
+    let (Turn { asked, to_move }, style) = request.read()?;
     let (state, mode) = (State::parse(style.game, &asked.position)?, asked.question.mode()?);
-    if has_too_many_moves(&state, to_move.filter(|_| style.game == Game::Domineering)) {
+    if has_too_many_moves(&state, to_move.filter(|_| !style.game.is_impartial())) {
         return too_many("the position has too many moves");
     }
-    let mut prober = job.prober(style.game).with_search(!asked.no_search);
+    let mut prober = request.prober(style.game).with_search(!asked.no_search);
     let mut out = Gathered::default();
     for each in prober.moves(&state, to_move, mode)? {
         // A search that is cut short may leave a value out, where more time would have found it.
-        job.check_time()?;
-        out.push(&move_record(style, &each)?)?;
+        request.check_time()?;
+        out.push(&style.move_record(&each)?)?;
     }
     Ok(out.into_list(None))
 }
@@ -77,43 +76,46 @@ fn has_too_many_moves(state: &State, player: Option<Player>) -> bool {
     }
 }
 
-pub fn find(job: &Job) -> Status<Reply> {
-    let (mut conditions, style): (Conditions, _) = job.read()?;
+pub fn find(request: &Request) -> Status<Reply> {
+    let (mut conditions, style): (Conditions, _) = request.read()?;
     let most = MOST_RECORDS as u64;
     if conditions.limit > Some(most) || conditions.hottest > Some(MOST_RECORDS) {
         return too_many("too many regions are asked for");
     }
     // One more than is sent tells whether any were left out.
     conditions.limit.get_or_insert(most + 1);
-    let tablebase = job.tablebase(style.game).clone();
-    let search = conditions.search_in(tablebase, style, |text| job.evaluate(style, text))?;
+    let tablebase = request.tablebase(style.game).clone();
+    let search = conditions.search_in(tablebase, style, |text| request.evaluate(style, text))?;
     let mut out = Gathered::default();
-    let count = search.run(job, |found| {
-        job.check_time()?;
+    let count = search.run(request, |found| {
+        request.check_time()?;
         if out.len() == MOST_RECORDS {
             return Ok(());
         }
-        out.push(&QueryRecord::of_region(style, &found.position()?, &found.value()?)?)
+        out.push(&style.region_record(&found.position()?, &found.value()?)?)
     })?;
     Ok(out.into_list(None).truncated(count > most))
 }
 
-pub fn stats(job: &Job) -> Status<Reply> {
-    let (subject, style): (Subject, _) = job.read()?;
-    let (tablebase, mut out) = (job.tablebase(style.game), Gathered::default());
+pub fn stats(request: &Request) -> Status<Reply> {
+    let (subject, style): (Subject, _) = request.read()?;
+    let (tablebase, mut out) = (request.tablebase(style.game), Gathered::default());
     match subject.board {
-        Some(board) => out.push(&board_record(style, tablebase, board, subject.misere)?)?,
+        Some(board) => {
+            let census = tablebase.board_census(board.0, board.1, subject.misere)?;
+            out.push(&style.board_record(board, &census))?
+        }
         None => censuses(tablebase, subject.cells(tablebase))?
             .iter()
-            .try_for_each(|census| out.push(&census_record(census)))?,
+            .try_for_each(|census| out.push(&style.census_record(census)))?,
     }
     Ok(out.into_list(None))
 }
 
-pub fn info(job: &Job) -> Status<Reply> {
-    let (Nothing {}, named) = parameters::read(job.query)?;
+pub fn info(request: &Request) -> Status<Reply> {
+    let (Nothing {}, named) = parameters::read(request.query)?;
     let (mut out, mut problem) = (Gathered::default(), None);
-    for tablebase in &job.tables.games {
+    for tablebase in &request.shared.games {
         if named.game.is_none_or(|game| game == tablebase.game()) {
             SetRecord::all(tablebase).iter().try_for_each(|set| out.push(set))?;
             problem = problem.or(tablebase.files().into_iter().find_map(|file| file.problem));

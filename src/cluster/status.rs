@@ -8,11 +8,12 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::plan::{Job, Work};
-use super::record::{Place, Record, Run};
+use super::run::{Place, Run, Submission};
 use super::script::ranges;
 use super::slurm::{self, Queued};
+use crate::cli::failure::{Failure, Status};
+use crate::cli::options::Options;
 use crate::cli::output::Format;
-use crate::cli::{Failure, Options, Status};
 
 /// Show the parts that are done, running and missing in each layer, and any failure
 #[derive(clap::Args)]
@@ -72,13 +73,13 @@ impl Row {
 /// written all that it ever will.
 pub struct Survey<'a> {
     pub run: &'a Run,
-    pub record: &'a Record,
+    pub submission: &'a Submission,
     pub queue: Option<&'a [Queued]>,
 }
 
 impl Survey<'_> {
     pub fn rows(&self) -> Status<Vec<Row>> {
-        let Record { cells, part_slots, parts, .. } = self.record;
+        let Submission { cells, part_slots, parts, .. } = self.submission;
         let mut layers = self.run.generation(*cells, *part_slots).layers(&self.run.tables)?;
         let mut rows = Vec::new();
         for layer in layers.by_ref() {
@@ -109,7 +110,7 @@ impl Survey<'_> {
 
     /// The jobs that make a layer, in order.
     fn jobs(&self, cells: u32) -> impl Iterator<Item = &(u64, Job)> {
-        let jobs = self.record.jobs.iter();
+        let jobs = self.submission.jobs.iter();
         let layer = jobs.clone().map(|(_, job)| job.layer).find(|&layer| layer >= cells);
         jobs.filter(move |(_, job)| Some(job.layer) == layer)
     }
@@ -122,7 +123,7 @@ impl Survey<'_> {
         let mut queued = self.jobs(cells).flat_map(|&(id, _)| self.queued(id));
         match self.jobs(cells).next() {
             None => "unsealed",
-            Some(_) if self.record.is_cancelled => "cancelled",
+            Some(_) if self.submission.is_cancelled => "cancelled",
             Some(_) if self.queue.is_none() => "unknown",
             Some(_) if queued.any(|queued| !queued.has_ended()) => "queued",
             Some(_) => "stopped",
@@ -158,7 +159,7 @@ impl Survey<'_> {
                 failures = faults;
             }
         }
-        if self.record.is_cancelled {
+        if self.submission.is_cancelled {
             failures.clear();
         }
         let left = missing_parts.len() as u32;
@@ -218,12 +219,12 @@ impl Show {
             Some(_) => Run::new(options, self.place)?,
             None => Run::find(options, self.place)?,
         };
-        let mut record = match run.read()? {
-            Some(record) => record,
+        let mut submission = match run.read()? {
+            Some(submission) => submission,
             None if self.cells.is_none() && self.place.board.is_none() => {
                 return Err(never_submitted(&run));
             }
-            None => Record {
+            None => Submission {
                 cells: 0,
                 part_slots: None,
                 parts: vec![],
@@ -231,11 +232,13 @@ impl Show {
                 is_cancelled: false,
             },
         };
-        let asked = (self.cells.unwrap_or(record.cells), self.part_slots.or(record.part_slots));
-        if asked != (record.cells, record.part_slots) {
-            (record.cells, record.part_slots, record.parts) = (asked.0, asked.1, Vec::new());
+        let asked =
+            (self.cells.unwrap_or(submission.cells), self.part_slots.or(submission.part_slots));
+        if asked != (submission.cells, submission.part_slots) {
+            (submission.cells, submission.part_slots, submission.parts) =
+                (asked.0, asked.1, Vec::new());
         }
-        let queue = match record.jobs.is_empty() {
+        let queue = match submission.jobs.is_empty() {
             true => None,
             false => match slurm::queue(&run.job_prefix()) {
                 Err(Failure::External(message)) => {
@@ -245,7 +248,10 @@ impl Show {
                 queue => Some(queue?),
             },
         };
-        show(options, &Survey { run: &run, record: &record, queue: queue.as_deref() }.rows()?)
+        show(
+            options,
+            &Survey { run: &run, submission: &submission, queue: queue.as_deref() }.rows()?,
+        )
     }
 }
 
@@ -279,13 +285,11 @@ impl Cancel {
         }
         let _lock = run.lock()?;
         let jobs = slurm::cancel(&run.job_prefix())?;
-        if let Some(record) = run.read()?.filter(|_| jobs > 0) {
-            run.write(&Record { is_cancelled: true, ..record })?;
+        if let Some(submission) = run.read()?.filter(|_| jobs > 0) {
+            run.write(&Submission { is_cancelled: true, ..submission })?;
         }
-        let mut out = options.output();
-        out.record(&json!({"cancelled_jobs": jobs}), |out| {
-            Ok(writeln!(out, "Jobs cancelled: {jobs}. Finished work is kept.")?)
-        })?;
-        Ok(out.flush()?)
+        options.output().last(&json!({"cancelled_jobs": jobs}), |out| {
+            writeln!(out, "Jobs cancelled: {jobs}. Finished work is kept.")
+        })
     }
 }

@@ -7,15 +7,15 @@ use domtb::{Error, Game, LayerState, Progress};
 use serde_json::json;
 
 use super::plan::{Job, Planner};
-use super::record::{Place, Record, Run};
-use super::script::{Resources, Script, Writer, ranges};
-use super::slurm::{self, Queued};
+use super::run::{Place, Run, Submission};
+use super::script::{Resources, Writer, ranges};
+use super::slurm::{self, Queued, Script};
 use super::status::{Row, Survey};
 use crate::cli::bar::Bar;
 use crate::cli::failure::tell;
+use crate::cli::failure::{Failure, Status};
 use crate::cli::generate::Tuning;
-use crate::cli::output::bytes;
-use crate::cli::{Failure, Options, Status};
+use crate::cli::options::Options;
 
 /// How many times in a row `squeue` may fail, as it does while a controller restarts.
 const PATIENCE: u32 = 20;
@@ -51,11 +51,11 @@ impl Submit {
         let run = Run::new(options, self.place)?;
         let cells = self.cells.unwrap_or(0);
         // Parts of another size would all be computed again.
-        let earlier = run.read()?.filter(|record| record.cells == cells);
+        let earlier = run.read()?.filter(|submission| submission.cells == cells);
         self.tuning.part_slots =
-            self.tuning.part_slots.or(earlier.and_then(|record| record.part_slots));
+            self.tuning.part_slots.or(earlier.and_then(|submission| submission.part_slots));
         let generation = run.generation(cells, self.tuning.part_slots);
-        let needs = generation.needs(&run.tables)?;
+        let mut needs = generation.needs(&run.tables)?;
         if run.game == Game::Domineering && cells > LAST_WITH_IDS {
             options.note(&format!(
                 "past {LAST_WITH_IDS} cells the tables are projected to pass the limit of 2^30 \
@@ -72,44 +72,47 @@ impl Submit {
             );
         }
         slurm::check_sbatch()?;
-        check_disk(&run, needs.peak_disk)?;
+        // Memory is for Slurm to judge, but the disk is shared with this machine.
+        needs.memory = 0;
+        needs.check(&run.tables)?;
         let bar = Bar::new(options);
         let lock = run.lock()?;
-        let record = match self.under_way(&run)? {
-            Some(record) => {
+        let submission = match self.under_way(&run)? {
+            Some(submission) => {
                 options.note("this run is submitted already, and under way");
-                record
+                submission
             }
             None => {
                 let layers: Vec<_> = generation.layers(&run.tables)?.collect();
-                let record = self.submit(&run, &layers, &bar)?;
-                show_jobs(options, &run, &record)?;
-                record
+                let submission = self.submit(&run, &layers, &bar)?;
+                show_jobs(options, &run, &submission)?;
+                submission
             }
         };
         drop(lock);
-        if self.wait && !record.jobs.is_empty() { wait(&run, record, &bar) } else { Ok(()) }
+        if self.wait && !submission.jobs.is_empty() { wait(&run, submission, &bar) } else { Ok(()) }
     }
 
-    /// The record of this very request, if its jobs are in the queue and well. Clears away jobs that
+    /// The submission of this very request, if its jobs are in the queue and well. Clears away jobs that
     /// a failure has doomed, and refuses to submit beside any others.
-    fn under_way(&self, run: &Run) -> Status<Option<Record>> {
+    fn under_way(&self, run: &Run) -> Status<Option<Submission>> {
         let queue = slurm::queue(&run.job_prefix())?;
         if queue.iter().all(Queued::has_ended) {
             return Ok(None);
         }
-        if let Some(record) = run.read()? {
-            let rows = Survey { run, record: &record, queue: Some(&queue) }.rows()?;
-            let is_recorded = |queued: &Queued| record.jobs.iter().any(|job| job.0 == queued.id);
+        if let Some(submission) = run.read()? {
+            let rows = Survey { run, submission: &submission, queue: Some(&queue) }.rows()?;
+            let is_recorded =
+                |queued: &Queued| submission.jobs.iter().any(|job| job.0 == queued.id);
             if rows.iter().any(|row| !row.failures.is_empty()) {
                 if !queue.iter().any(Queued::is_running) {
                     return slurm::cancel(&run.job_prefix()).map(|_| None);
                 }
-            } else if !record.is_cancelled
-                && self.cells.unwrap_or(0) <= record.cells
+            } else if !submission.is_cancelled
+                && self.cells.unwrap_or(0) <= submission.cells
                 && queue.iter().all(|queued| queued.has_ended() || is_recorded(queued))
             {
-                return Ok(Some(record));
+                return Ok(Some(submission));
             }
         }
         Err(Failure::External(format!(
@@ -181,11 +184,11 @@ impl Submit {
     }
 
     /// Submits all the jobs or, in the end, none.
-    fn submit(&self, run: &Run, layers: &[LayerState], bar: &Bar) -> Status<Record> {
+    fn submit(&self, run: &Run, layers: &[LayerState], bar: &Bar) -> Status<Submission> {
         let jobs = self.fitted_jobs(layers)?;
         let scripts = self.scripts(run, &jobs)?;
         scripts.iter().try_for_each(slurm::try_out)?;
-        let mut record = Record {
+        let mut submission = Submission {
             cells: self.cells.unwrap_or(0),
             part_slots: self.tuning.part_slots,
             parts: layers.iter().map(|layer| layer.parts).collect(),
@@ -196,11 +199,11 @@ impl Submit {
             if bar.cancelled() {
                 return Err(Error::Interrupted.into());
             }
-            let id = slurm::submit(script, record.jobs.last().map(|job| job.0))?;
-            record.jobs.push((id, job));
+            let id = slurm::submit(script, submission.jobs.last().map(|job| job.0))?;
+            submission.jobs.push((id, job));
             Ok(())
         });
-        if let Err(failure) = submitted.and_then(|()| run.write(&record)) {
+        if let Err(failure) = submitted.and_then(|()| run.write(&submission)) {
             // By name, since a command that timed out may have submitted its job all the same.
             match slurm::cancel(&run.job_prefix()) {
                 Ok(0) => {}
@@ -209,28 +212,13 @@ impl Submit {
             }
             return Err(failure);
         }
-        Ok(record)
+        Ok(submission)
     }
 }
 
-/// Memory is for Slurm to judge, but the disk is shared with this machine.
-fn check_disk(run: &Run, needed: u64) -> Status {
-    let free = run.tables.ancestors().find_map(|folder| fs4::available_space(folder).ok());
-    match free.filter(|&free| free < needed) {
-        None => Ok(()),
-        Some(free) => {
-            let (needed, free) = (bytes(needed), bytes(free));
-            Err(Error::Limit(format!(
-                "this run needs about {needed} of disk, and only {free} is free"
-            ))
-            .into())
-        }
-    }
-}
-
-fn show_jobs(options: &Options, run: &Run, record: &Record) -> Status {
+fn show_jobs(options: &Options, run: &Run, submission: &Submission) -> Status {
     let mut out = options.output();
-    for (id, job) in &record.jobs {
+    for (id, job) in &submission.jobs {
         let (layer, step, tasks) = (job.layer, job.step(), job.array().map(ranges));
         out.record(&json!({"job": id, "cells": layer, "step": step, "tasks": tasks}), |out| {
             let tasks = tasks.iter().map(|tasks| format!(", tasks {tasks}")).collect::<String>();
@@ -238,25 +226,25 @@ fn show_jobs(options: &Options, run: &Run, record: &Record) -> Status {
         })?;
     }
     out.flush()?;
-    options.note(&match record.jobs.is_empty() {
+    options.note(&match submission.jobs.is_empty() {
         true => "the tables are finished, so there is nothing to submit".into(),
         false => format!("the logs are in {}", run.folder().display()),
     });
     Ok(())
 }
 
-/// Waits until none of the record's jobs can do any more, and says why if that was not enough.
-fn wait(run: &Run, record: Record, bar: &Bar) -> Status {
+/// Waits until none of the submission's jobs can do any more, and says why if that was not enough.
+fn wait(run: &Run, submission: Submission, bar: &Bar) -> Status {
     let (start, mut refusals, mut current) = (Instant::now(), 0, None);
     let queue = loop {
         match slurm::queue(&run.job_prefix()) {
             Ok(mut queue) => {
                 refusals = 0;
-                queue.retain(|queued| record.jobs.iter().any(|job| job.0 == queued.id));
+                queue.retain(|queued| submission.jobs.iter().any(|job| job.0 == queued.id));
                 // The jobs are a chain, so the first that has not ended is the one that can work.
                 let live =
                     |id| queue.iter().filter(move |queued| queued.id == id && !queued.has_ended());
-                match record.jobs.iter().find(|job| live(job.0).next().is_some()) {
+                match submission.jobs.iter().find(|job| live(job.0).next().is_some()) {
                     Some((id, job)) if !live(*id).all(Queued::is_stuck) => {
                         if current.replace(*id) != Some(*id) {
                             bar.note(&format!(
@@ -283,7 +271,7 @@ fn wait(run: &Run, record: Record, bar: &Bar) -> Status {
             std::thread::sleep(Duration::from_millis(100));
         }
     };
-    let rows = Survey { run, record: &record, queue: Some(&queue) }.rows()?;
+    let rows = Survey { run, submission: &submission, queue: Some(&queue) }.rows()?;
     if queue.iter().any(Queued::is_stuck) {
         slurm::cancel(&run.job_prefix())?;
     }

@@ -2,17 +2,18 @@
 //!
 //! `plan` turns the state of the layers into jobs, `script` writes each out, and `submit` hands
 //! them to `slurm`. Slurm does all the scheduling. What is done is always read from the tables
-//! themselves, and what is running from Slurm: the `record` only tells which job had which work.
+//! themselves, and what is running from Slurm: the `run`'s file only tells which job had which work.
 
 mod plan;
-mod record;
+mod run;
 mod script;
 mod slurm;
 mod status;
 mod steps;
 mod submit;
 
-use super::{Options, Status};
+use crate::cli::failure::Status;
+use crate::cli::options::Options;
 
 /// Build region tables on a Slurm cluster, or in steps under another scheduler
 #[derive(clap::Args)]

@@ -5,16 +5,17 @@ use std::sync::Arc;
 use domtb::Error;
 use hyper::{Method, StatusCode, Uri};
 
-use super::job::{Job, Tables};
 use super::lanes::Lanes;
 use super::reply::Reply;
-use super::{Status, aids, api, assets};
+use super::request::{Request, Shared};
+use super::{api, assets, pictures};
+use crate::cli::failure::Status;
 
 /// For all the parameters of a request, as they are sent.
 const MOST_QUERY_BYTES: usize = 8 << 10;
 
 pub struct Site {
-    pub tables: Arc<Tables>,
+    pub shared: Arc<Shared>,
     pub lanes: Lanes,
 }
 
@@ -23,18 +24,18 @@ impl Site {
         if !matches!(*method, Method::GET | Method::HEAD) {
             return Reply::refusal(StatusCode::METHOD_NOT_ALLOWED, "the server only answers GET");
         }
-        let route: fn(&Job) -> Status<Reply> = match uri.path() {
+        let route: fn(&Request) -> Status<Reply> = match uri.path() {
             "/api/query" => api::query,
             "/api/moves" => api::moves,
             "/api/find" => api::find,
             "/api/stats" => api::stats,
             "/api/info" => api::info,
-            "/page/position" => aids::position,
-            "/page/thermograph" => aids::thermograph,
-            "/page/tree" => aids::tree,
-            "/page/chart" => aids::chart,
+            "/page/position" => pictures::position,
+            "/page/thermograph" => pictures::thermograph,
+            "/page/tree" => pictures::tree,
+            "/page/chart" => pictures::chart,
             path => {
-                return assets::find(path, self.tables.style).unwrap_or_else(|| {
+                return assets::find(path, self.shared.style).unwrap_or_else(|| {
                     let message =
                         "no such page; the API is /api/query, moves, find, stats and info";
                     Reply::refusal(StatusCode::NOT_FOUND, message)
@@ -46,9 +47,9 @@ impl Site {
             let message = format!("the parameters are past the limit of {MOST_QUERY_BYTES} bytes");
             return Reply::failure(Error::Limit(message).into());
         }
-        let (tables, query) = (self.tables.clone(), query.to_owned());
+        let (shared, query) = (self.shared.clone(), query.to_owned());
         let attempt =
-            move |time| route(&Job::new(&tables, &query, time)).unwrap_or_else(Reply::failure);
+            move |time| route(&Request::new(&shared, &query, time)).unwrap_or_else(Reply::failure);
         self.lanes.run(attempt).await
     }
 }

@@ -6,9 +6,9 @@ use domtb::{Error, GraphFormat, Mode, Picture, Player, State, Unfolding};
 use hyper::StatusCode;
 use serde_json::json;
 
-use super::job::Job;
 use super::reply::{Reply, SVG};
-use crate::cli::Status;
+use super::request::Request;
+use crate::cli::failure::Status;
 use crate::cli::options::{PLAYERS, one_of};
 use crate::cli::stats::{Plot, censuses};
 
@@ -42,44 +42,37 @@ struct Chart {
 }
 
 /// A position in any spelling, as records spell it.
-pub fn position(job: &Job) -> Status<Reply> {
-    let (Text { text }, style) = job.read()?;
+pub fn position(request: &Request) -> Status<Reply> {
+    let (Text { text }, style) = request.read()?;
     Ok(Reply::json(StatusCode::OK, &json!(State::parse(style.game, &text)?.to_string())))
 }
 
-pub fn thermograph(job: &Job) -> Status<Reply> {
-    let (Text { text }, style) = job.read()?;
-    Ok(Reply::new(SVG, Picture::thermograph(&job.evaluate(style, &text)?)?.to_svg()))
+pub fn thermograph(request: &Request) -> Status<Reply> {
+    let (Text { text }, style) = request.read()?;
+    Ok(Reply::new(SVG, Picture::thermograph(&request.evaluate(style, &text)?)?.to_svg()))
 }
 
-pub fn chart(job: &Job) -> Status<Reply> {
-    let (Chart { plot }, style) = job.read()?;
-    let tablebase = job.tablebase(style.game);
+pub fn chart(request: &Request) -> Status<Reply> {
+    let (Chart { plot }, style) = request.read()?;
+    let tablebase = request.tablebase(style.game);
     Ok(Reply::new(SVG, plot.draw(&censuses(tablebase, tablebase.cells().max(1))?).to_svg()))
 }
 
-pub fn tree(job: &Job) -> Status<Reply> {
-    let (Tree { position, to_move, depth }, style) = job.read()?;
+pub fn tree(request: &Request) -> Status<Reply> {
+    let (Tree { position, to_move, depth }, style) = request.read()?;
     let state = State::parse(style.game, &position)?;
     check_small(&state)?;
     let mut unfolding = Unfolding::default();
     (unfolding.depth, unfolding.merge) = (depth, true);
-    let mut tree = job.prober(style.game).tree(&state, to_move, Mode::Values, unfolding)?;
-    job.check_time()?;
+    let mut tree = request.prober(style.game).tree(&state, to_move, Mode::Values, unfolding)?;
+    request.check_time()?;
     let games = tree.nodes()[0].games().and_then(|games| games.parse::<u32>().ok());
     if games.is_some_and(|games| games <= MOST_UNMERGED_GAMES) {
         unfolding.merge = false;
         tree = tree.tree(None, unfolding)?;
     }
     let mut picture = Vec::new();
-    tree.write(GraphFormat::Svg, style.left, style.notation, &mut picture).map_err(|error| {
-        match error {
-            Error::Limit(_) => {
-                Error::Limit("the tree is too large to draw; show fewer moves".into())
-            }
-            other => other,
-        }
-    })?;
+    tree.write(GraphFormat::Svg, style.left, style.notation, &mut picture)?;
     Ok(Reply::new(SVG, String::from_utf8_lossy(&picture).into_owned()))
 }
 
