@@ -1,6 +1,5 @@
 //! `domtb draw`, and how any command writes a picture.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use domtb::{Error, Picture, Position};
@@ -8,7 +7,7 @@ use domtb::{Error, Picture, Position};
 use super::calc::{Calculator, refuse};
 use super::failure::Tally;
 use super::input::Input;
-use super::output::{Format, create};
+use super::output::{Format, write_to};
 use super::query::Limits;
 use super::{Failure, Options, Status};
 
@@ -62,9 +61,7 @@ impl Destination {
             Language::Tikz => picture.to_tikz(),
             Language::Tex => picture.to_latex(),
         };
-        let mut out = create(self.output.as_deref())?;
-        out.write_all(text.as_bytes())?;
-        Ok(out.flush()?)
+        write_to(self.output.as_deref(), |out| Ok(out.write_all(text.as_bytes())?))
     }
 }
 

@@ -11,7 +11,7 @@ use super::bar::Bar;
 use super::filter::{Conditions, Search};
 use super::npy;
 use super::options::one_of;
-use super::output::{Format, create};
+use super::output::{Format, write_to};
 use super::{Failure, Options, Status};
 
 const FORMATS: &[(&str, Format)] = &[
@@ -57,19 +57,15 @@ impl Export {
         }
         let (search, bar) = (self.conditions.search(options)?, Bar::new(options));
         let progress: &dyn Progress = if to_terminal { &() } else { &bar };
-        // A pass that writes nothing comes first, so that a missing or damaged table costs no file.
+        // A pass that writes nothing comes first, so that a damaged table spoils no pipe.
         let mut plan = npy::Plan::default();
         search
             .run(progress, |found| if format == Format::Npy { plan.add(found) } else { Ok(()) })?;
-        let mut out = create(self.output.as_deref())?;
-        if let Some(format) = format.of_records() {
-            write_rows(&search, progress, options.style(), format, &mut out)?;
-        } else {
-            let board =
-                self.conditions.board.map(|(rows, columns)| (rows as usize, columns as usize));
-            plan.write(board, &search, progress, options.style(), &mut out)?;
-        }
-        Ok(out.flush()?)
+        let board = self.conditions.board.map(|(rows, columns)| (rows as usize, columns as usize));
+        write_to(self.output.as_deref(), |mut out| match format.of_records() {
+            Some(format) => write_rows(&search, progress, options.style(), format, &mut out),
+            None => plan.write(board, &search, progress, options.style(), &mut out),
+        })
     }
 }
 

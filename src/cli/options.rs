@@ -1,6 +1,7 @@
 //! The options that every command takes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use domtb::{Error, Game, Notation, OpenOptions, Player, Style, Tablebase};
@@ -37,6 +38,7 @@ pub fn game() -> impl TypedValueParser<Value = Game> {
     })
 }
 
+const DEFAULT_TABLES: &str = "tables";
 pub const PLAYERS: &[(&str, Player)] =
     &[("vertical", Player::Vertical), ("horizontal", Player::Horizontal)];
 pub const NOTATIONS: &[(&str, Notation)] = &[
@@ -50,7 +52,7 @@ pub const NOTATIONS: &[(&str, Notation)] = &[
 #[command(next_help_heading = "Options of every command")]
 pub struct Options {
     /// Where tables live
-    #[arg(long, global = true, env = "DOMTB_TABLES", default_value = "tables", value_name = "DIR")]
+    #[arg(long, global = true, env = "DOMTB_TABLES", default_value = DEFAULT_TABLES, value_name = "DIR")]
     pub tables: PathBuf,
     /// The game [default: domineering; for `info` and `verify`, every game]
     #[arg(long, global = true, ignore_case = true, value_parser = game())]
@@ -86,7 +88,14 @@ impl Options {
         Game::ALL.iter().copied().filter(|&game| self.game.is_none_or(|named| named == game))
     }
 
+    /// A folder that is not there holds no tables. Unless it is the default, that is likely a slip.
     pub fn open_options(&self) -> OpenOptions {
+        static NOTED: Once = Once::new();
+        if self.tables != Path::new(DEFAULT_TABLES) && !self.tables.exists() {
+            NOTED.call_once(|| {
+                self.note(&format!("the folder of tables {} does not exist", self.tables.display()))
+            });
+        }
         OpenOptions::new().game(self.game()).map(!self.no_mmap).cache_bytes(limits::cache_bytes())
     }
 
