@@ -114,6 +114,15 @@ scontrol release "$(queue --format=%F | sort -n | head -n 1)"
 wait $!
 await_empty_queue
 
+echo "A job that is held is reported, and not waited for"
+expect 0 'job' domtb cluster submit --game cram --cells 12 --part-slots 30000 --sbatch=--hold
+expect 1 'cannot start .JobHeldAdmin' domtb cluster submit --game cram --cells 12 --wait &
+await_waiter
+grep -q 'JobHeldUser' "$work/said" || fail "the user's own hold should be named: $(<"$work/said")"
+scontrol hold "$(queue --format=%F | sort -n | head -n 1)"
+wait $!
+await_empty_queue
+
 echo "Cancelling spares other jobs"
 other=$(sbatch --parsable --hold --output=/dev/null --wrap=true)
 expect 0 'job' domtb cluster submit --game cram --cells 12 --part-slots 30000 --sbatch=--hold
@@ -133,7 +142,10 @@ same_as_local domineering/4x5 --board 4x5 --only values
 echo "A refusal halfway takes back the jobs before it"
 expect 1 'the site refuses layer 16' domtb cluster submit --cells 16 --sbatch=--hold
 grep -q 'already in: 3' "$work/said" || fail "three jobs should have been taken back: $(<"$work/said")"
+grep -q 'submit --cells 15 --wait' "$work/said" || fail "no way on is given: $(<"$work/said")"
 await_empty_queue
+expect 0 'job' domtb cluster submit --cells 15 --sbatch=--hold
+expect 0 'cancelled: 2' domtb cluster cancel --game domineering
 
 echo "A seal keeps within its memory bound"
 scripts/check-seal-memory.sh 14

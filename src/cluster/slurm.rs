@@ -137,26 +137,47 @@ pub struct Queued {
 
 impl Queued {
     pub fn has_ended(&self) -> bool {
-        let ends = "BOOT_FAIL CANCELLED COMPLETED DEADLINE FAILED NODE_FAIL OUT_OF_MEMORY PREEMPTED TIMEOUT";
+        let ends = "BOOT_FAIL CANCELLED COMPLETED DEADLINE FAILED NODE_FAIL OUT_OF_MEMORY PREEMPTED \
+                    REVOKED TIMEOUT";
         ends.split(' ').any(|end| end == self.state)
     }
 
+    /// Whether its state alone says that it is held until somebody releases it.
+    fn is_held(&self) -> bool {
+        ["REQUEUE_HOLD", "RESV_DEL_HOLD", "SPECIAL_EXIT"].contains(&&*self.state)
+    }
+
     pub fn is_pending(&self) -> bool {
-        self.state == "PENDING"
+        self.state == "PENDING" || self.is_held()
     }
 
     pub fn is_running(&self) -> bool {
         !self.has_ended() && !self.is_pending()
     }
 
-    /// Whether it waits for something that time alone will not bring.
+    /// Why it is pending.
+    pub fn obstacle(&self) -> String {
+        if self.is_held() {
+            format!("{}, {}", self.state, self.reason)
+        } else {
+            self.reason.clone()
+        }
+    }
+
+    /// Whether it waits for something that time alone will not bring. A user's own hold is not
+    /// that, nor is a limit on what a user or an account has running at once.
     pub fn is_stuck(&self) -> bool {
-        let reasons = ["BadConstraints", "DependencyNeverSatisfied", "PartitionTimeLimit"];
-        let is_too_large = self.reason.contains("Max") && self.reason.contains("PerJob");
-        self.is_pending()
-            && (reasons.contains(&&*self.reason)
-                || is_too_large
-                || self.reason.ends_with("requeued held"))
+        let reasons = "AccountNotAllowed BadConstraints DependencyNeverSatisfied InvalidAccount \
+                       InvalidQOS JobHeldAdmin JobHoldMaxRequeue MaxMemPerLimit PartitionConfig \
+                       PartitionTimeLimit QOSNotAllowed ReservationDeleted";
+        let reason = &*self.reason;
+        let is_too_large =
+            reason.contains("Max") && (reason.contains("PerJob") || reason.ends_with("PerNode"));
+        let never = reasons.split(' ').any(|known| known == reason)
+            || is_too_large
+            || reason.starts_with("QOSMin")
+            || reason.replace('_', " ").ends_with("requeued held");
+        self.is_held() || self.is_pending() && never
     }
 }
 
@@ -206,7 +227,27 @@ pub fn cancel(prefix: &str) -> Status<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::minutes_in;
+    use super::{Queued, minutes_in};
+
+    #[test]
+    fn a_job_is_waited_for_only_if_time_can_start_it() {
+        let job = |state: &str, reason: &str| Queued {
+            id: 1,
+            task: 0,
+            state: state.into(),
+            reason: reason.into(),
+        };
+        for state in ["REQUEUE_HOLD", "RESV_DEL_HOLD", "SPECIAL_EXIT"] {
+            assert!(job(state, "None").is_stuck() && !job(state, "None").is_running());
+        }
+        assert!(job("REVOKED", "None").has_ended());
+        let never = "JobHeldAdmin PartitionConfig QOSMaxMemoryPerJob QOSMaxCpuPerNode \
+                     AssocMaxWallDurationPerJobLimit QOSMinCpuNotSatisfied QOSNotAllowed";
+        assert!(never.split(' ').all(|reason| job("PENDING", reason).is_stuck()));
+        let later = "Priority Dependency JobHeldUser PartitionDown QOSMaxJobsPerUserLimit \
+                     QOSMaxCpuPerUserLimit AssocMaxJobsLimit QOSGrpCpuLimit";
+        assert!(!later.split(' ').any(|reason| job("PENDING", reason).is_stuck()));
+    }
 
     #[test]
     fn times_are_read_in_every_form_of_the_sbatch_manual() {

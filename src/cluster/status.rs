@@ -182,7 +182,7 @@ impl Survey<'_> {
     fn faults(&self, id: u64, job: &Job, tasks: &[(u32, Option<&Queued>)]) -> Vec<Fault> {
         let name = |tasks: String| job.array().map_or(id.to_string(), |_| format!("{id}_{tasks}"));
         let reason = |queued: Option<&Queued>, otherwise: &str| match queued {
-            Some(queued) if queued.is_pending() => format!("cannot start ({})", queued.reason),
+            Some(queued) if queued.is_pending() => format!("cannot start ({})", queued.obstacle()),
             Some(queued) if queued.state != "COMPLETED" => {
                 format!("{otherwise} ({})", queued.state)
             }

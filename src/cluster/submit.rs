@@ -1,5 +1,6 @@
 //! `cluster submit`, and waiting for what was submitted.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
@@ -183,6 +184,19 @@ impl Submit {
         Ok(out.flush()?)
     }
 
+    /// What to do if Slurm took only these jobs because of a limit such as `MaxSubmitJobs`.
+    fn way_on(&self, accepted: &Submission) -> String {
+        let whole = accepted.jobs.iter().rev().find(|(_, job)| job.step() != "part");
+        let first = whole.filter(|_| self.cells.is_some()).map(|(_, job)| {
+            format!(", or submit --cells {} --wait first and then the rest", job.layer)
+        });
+        format!(
+            "a limit on submitted jobs counts every task of an array; if that is the cause, lower \
+             --tasks{}",
+            first.unwrap_or_default()
+        )
+    }
+
     /// Submits all the jobs or, in the end, none.
     fn submit(&self, run: &Run, layers: &[LayerState], bar: &Bar) -> Status<Submission> {
         let jobs = self.fitted_jobs(layers)?;
@@ -210,6 +224,9 @@ impl Submit {
                 Ok(jobs) => bar.note(&format!("cancelled the jobs that were already in: {jobs}")),
                 Err(_) => tell("error: some jobs may be left; `domtb cluster cancel` removes them"),
             }
+            if let Failure::External(_) = failure {
+                bar.note(&self.way_on(&submission));
+            }
             return Err(failure);
         }
         Ok(submission)
@@ -235,7 +252,7 @@ fn show_jobs(options: &Options, run: &Run, submission: &Submission) -> Status {
 
 /// Waits until none of the submission's jobs can do any more, and says why if that was not enough.
 fn wait(run: &Run, submission: Submission, bar: &Bar) -> Status {
-    let (start, mut refusals, mut current) = (Instant::now(), 0, None);
+    let (start, mut refusals, mut told) = (Instant::now(), 0, HashSet::new());
     let queue = loop {
         match slurm::queue(&run.job_prefix()) {
             Ok(mut queue) => {
@@ -246,12 +263,22 @@ fn wait(run: &Run, submission: Submission, bar: &Bar) -> Status {
                     |id| queue.iter().filter(move |queued| queued.id == id && !queued.has_ended());
                 match submission.jobs.iter().find(|job| live(job.0).next().is_some()) {
                     Some((id, job)) if !live(*id).all(Queued::is_stuck) => {
-                        if current.replace(*id) != Some(*id) {
-                            bar.note(&format!(
-                                "waiting for job {id}: {}, layer {}",
-                                job.step(),
-                                job.layer
-                            ));
+                        let obstacle = live(*id)
+                            .next()
+                            .filter(|_| live(*id).all(Queued::is_pending))
+                            .map(Queued::obstacle);
+                        let why = obstacle
+                            .filter(|reason| reason != "None")
+                            .map(|reason| format!(" ({reason})"))
+                            .unwrap_or_default();
+                        let note = format!(
+                            "waiting for job {id}: {}, layer {}{why}",
+                            job.step(),
+                            job.layer
+                        );
+                        // A reason that lasts is told once, and not again whenever the job runs and waits by turns.
+                        if told.insert(note.clone()) {
+                            bar.note(&note);
                         }
                     }
                     _ => break queue,
@@ -274,6 +301,7 @@ fn wait(run: &Run, submission: Submission, bar: &Bar) -> Status {
     let rows = Survey { run, submission: &submission, queue: Some(&queue) }.rows()?;
     if queue.iter().any(Queued::is_stuck) {
         slurm::cancel(&run.job_prefix())?;
+        bar.note("a job cannot start, so this run's jobs are cancelled");
     }
     if rows.iter().all(Row::is_sealed) {
         bar.note("the tables are finished");
