@@ -61,9 +61,27 @@ impl Needs {
 fn free_memory() -> Option<u64> {
     let ram = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let system = System::new_with_specifics(ram);
-    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
-    let group = system.cgroup_limits().map(|limits| limits.total_memory);
-    [machine, group, own_memory()].into_iter().flatten().min()
+    // macOS compresses memory and frees it on demand, so what it calls available is far too little.
+    let machine =
+        if cfg!(target_os = "macos") { system.total_memory() } else { system.available_memory() };
+    let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let group = group_memory(&groups, Path::new("/sys/fs/cgroup"));
+    [(machine > 0).then_some(machine), group, own_memory()].into_iter().flatten().min()
+}
+
+/// The least limit of a process's control groups and of all those above them, in cgroups v1 or v2.
+/// `sysinfo` reads only the top group's, which Slurm and systemd never set.
+fn group_memory(groups: &str, mount: &Path) -> Option<u64> {
+    let limits = groups.lines().filter_map(|line| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+        let file = if controllers.is_empty() { "memory.max" } else { "memory.limit_in_bytes" };
+        let limit = |group| std::fs::read_to_string(mount.join(controllers).join(group).join(file));
+        Path::new(group)
+            .ancestors()
+            .filter_map(|group| limit(group).ok()?.trim().parse().ok())
+            .min()
+    });
+    limits.min()
 }
 
 /// What is left under `ulimit -v` and `ulimit -d`.
@@ -88,4 +106,25 @@ fn in_units(bytes: u64) -> String {
     let unit = ["B", "kB", "MB", "GB", "TB", "PB", "EB"][power as usize];
     let over = if bytes == u64::MAX { " or more" } else { "" };
     format!("{:.1} {unit}{over}", bytes as f64 / 1000_f64.powi(power as i32))
+}
+
+#[test]
+fn the_tightest_group_around_a_process_bounds_its_memory() {
+    let mount = tempfile::tempdir().unwrap();
+    for (file, limit) in [
+        ("slurm/job_7/step_0/memory.max", "max\n"),
+        ("slurm/job_7/memory.max", "500\n"),
+        ("slurm/job_8/memory.max", "100\n"),
+        ("slurm/memory.max", "900\n"),
+        ("memory/slurm/job_7/memory.limit_in_bytes", "300\n"),
+    ] {
+        let path = mount.path().join(file);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, limit).unwrap();
+    }
+    let groups = ["0::/slurm/job_7/step_0\n", "5:cpu:/a\n4:memory:/slurm/job_7/step_0\n", "0::/\n"];
+    assert_eq!(
+        groups.map(|groups| group_memory(groups, mount.path())),
+        [Some(500), Some(300), None]
+    );
 }

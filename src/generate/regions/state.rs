@@ -37,6 +37,13 @@ pub(super) struct Chain {
 
 impl<'a> RegionRun<'a> {
     fn chain(&self, top: u32, access: Access) -> Result<Chain> {
+        // NFS remembers that a name was missing until it asks about the folder again, and opening
+        // the folder makes it ask.
+        let parts = self.set.folder(self.root, self.game).join(FileId::PARTS);
+        Vec::from_iter(parts.ancestors().take(4))
+            .into_iter()
+            .rev()
+            .for_each(|folder| drop(std::fs::read_dir(folder)));
         let mut chain = Chain { layers: Vec::new(), below: Below::default() };
         for cells in 1..=top {
             let below = Ok(chain.below);

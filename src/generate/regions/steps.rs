@@ -4,6 +4,8 @@
 //! files appear whole or not at all, twins write the same bytes, and a step that fails because
 //! another has sealed its layer under it has nothing left to do.
 
+use std::time::{Duration, Instant};
+
 use super::RegionRun;
 use super::layer::Layer;
 use super::lower::{Lower, Sealed};
@@ -30,7 +32,7 @@ impl RegionRun<'_> {
                 "there is no task {task} among {tasks}: tasks are numbered from 0"
             )));
         }
-        let chain = self.foundation()?;
+        let chain = patiently(self.patience(), || self.foundation())?;
         let folder = Folder::share(self.root, self.game, self.set)?;
         if self.sealed_layers()? == self.cells {
             return Ok(0);
@@ -61,6 +63,19 @@ impl RegionRun<'_> {
 
     /// Seals the top layer, if it is not sealed yet, and tidies the folder.
     pub fn seal(&self) -> Result<()> {
+        patiently(self.patience(), || self.seal_once())
+    }
+
+    /// How long another machine's file may stay unseen: on NFS a minute, the default of `acdirmax`.
+    fn patience(&self) -> Duration {
+        #[cfg(target_os = "linux")]
+        if rustix::fs::statfs(self.root).is_ok_and(|it| it.f_type == rustix::fs::NFS_SUPER_MAGIC) {
+            return Duration::from_secs(65);
+        }
+        Duration::ZERO
+    }
+
+    fn seal_once(&self) -> Result<()> {
         let below = self.foundation()?.below;
         let folder = Folder::share(self.root, self.game, self.set)?;
         let was_sealed = self.sealed_layers()? == self.cells;
@@ -103,6 +118,19 @@ impl RegionRun<'_> {
     }
 }
 
+/// Repeats a step while it lacks another's files, for up to `patience`.
+fn patiently<T>(patience: Duration, mut step: impl FnMut() -> Result<T>) -> Result<T> {
+    let start = Instant::now();
+    loop {
+        match step() {
+            Err(Error::NotCovered(_)) if start.elapsed() < patience => {
+                std::thread::sleep(patience / 32)
+            }
+            done => return done,
+        }
+    }
+}
+
 fn seal_parts(layer: &Layer) -> Result<()> {
     let (mut parts, mut missing) = (Vec::new(), Vec::new());
     for number in 0..layer.parts() {
@@ -135,4 +163,14 @@ fn seal_parts(layer: &Layer) -> Result<()> {
         layer.parts(),
         missing[0]
     )))
+}
+
+#[test]
+fn a_step_waits_for_a_file_that_appears_late_and_for_nothing_else() {
+    let late = || [Err(Error::NotCovered(String::new())), Ok(())].into_iter();
+    let run = |seconds, mut answers: Vec<Result<()>>| {
+        patiently(Duration::from_secs(seconds), || answers.remove(0))
+    };
+    assert!(run(5, late().collect()).is_ok() && run(0, late().collect()).is_err());
+    assert!(run(5, vec![Err(Error::Interrupted), Ok(())]).is_err());
 }
