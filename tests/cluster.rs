@@ -210,7 +210,7 @@ fn each_refusal_names_its_cause_and_writes_nothing() {
     let scratch = tempdir().unwrap();
     for (folder, arguments, code, cause) in [
         ("t", "submit --cells 8", 1, "no sbatch on the PATH"),
-        ("t", "submit --cells 8 --game nimble", 2, "Nimble has no regions"),
+        ("t", "submit --cells 8 --game nimble", 2, "nimble is not played on a board"),
         ("t", "submit --board 4x4 --only outcomes", 2, "possible values: values"),
         ("t", "submit --cells 8 --time soon", 2, "expected minutes"),
         ("t", "submit --cells 8 --sbatch=script.sh", 2, "one long option"),

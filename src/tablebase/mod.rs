@@ -6,6 +6,7 @@
 mod batch;
 mod block_cache;
 mod files;
+mod missing;
 mod probe;
 mod prober;
 mod query;
@@ -30,7 +31,7 @@ use whole::WholeTables;
 pub(crate) use workspace::{LONGEST_GAME, Workspace};
 
 use crate::table::{Access, FileId};
-use crate::{Census, Error, Game, Result, TableSet};
+use crate::{Census, Game, Result, TableSet};
 
 /// How to open a [`Tablebase`].
 ///
@@ -164,18 +165,17 @@ impl Tablebase {
     /// The census of all regions of one size, as it was counted when they were generated.
     ///
     /// # Errors
-    /// [`Error::NotCovered`] if that size has not been generated, or [`Error::Damaged`].
+    /// [`Error::NotCovered`](crate::Error::NotCovered) if that size has not been generated, or
+    /// [`Error::Damaged`](crate::Error::Damaged).
     pub fn census(&self, cells: u32) -> Result<Census> {
         match self.region_set(TableSet::Cells).and_then(|set| set.layer(cells)) {
             Some(layer) => layer.values()?.census(),
-            None => {
-                let id =
-                    FileId::new(self.game(), TableSet::Cells, crate::table::Kind::Values, cells);
-                let (command, most) = (id.command(&self.0.root), self.cells());
-                Err(Error::NotCovered(format!(
-                    "the tables reach {most} cells, not {cells}; run `{command}`"
-                )))
-            }
+            None => Err(self.lacks_regions(
+                &format!("a size of {cells} cells"),
+                TableSet::Cells,
+                cells,
+                false,
+            )),
         }
     }
 }

@@ -6,9 +6,8 @@ use std::fmt;
 use super::workspace::Workspace;
 use super::{Prober, Tablebase};
 use crate::shape::Shape;
-use crate::table::{FileId, Kind};
 use crate::value::{Arena, Fallible, Id};
-use crate::{Error, Game, Outcome, Position, Region, Result, TableSet, Value};
+use crate::{Cause, Error, Outcome, Position, Region, Result, TableSet, Value};
 
 /// A workspace that has grown past this is dropped between queries, so a batch's memory stays flat.
 const KEPT_BYTES: usize = 32 << 20;
@@ -85,9 +84,7 @@ impl Prober {
     /// # Errors
     /// [`Error::Damaged`] or [`Error::Io`] if a table that is needed cannot be read.
     pub fn query(&mut self, position: &Position) -> Result<Answer> {
-        if self.tables.game() == Game::Nimble {
-            return Err(Error::Invalid("Nimble is played with coins, not on a board".into()));
-        }
+        self.tables.game().piece()?;
         let kept = self.scratch.take().filter(|space| space.arena.bytes() <= KEPT_BYTES);
         let mut space = kept.unwrap_or_else(|| Box::new(Workspace::new(self.budget)));
         let answer = self.answer(&mut space, position);
@@ -132,13 +129,20 @@ impl Prober {
                     terms.push(id);
                     Ok(space.arena.export(id)?)
                 }),
-                Some(_) => Err(self.not_covered(cells)),
-                None => Err(Error::Limit(format!("search stops at {} cells", Shape::MAX_CELLS))),
+                Some(_) => Err(self.tables.lacks_regions(
+                    &format!("a region of {cells} cells"),
+                    TableSet::Cells,
+                    cells as u32,
+                    true,
+                )),
+                None => Err(Error::Limit(format!("search stops at {} cells", Shape::MAX_CELLS))
+                    .because(Cause::TooLarge)),
             };
             regions[nth].value = match searched {
-                Err(Error::Limit(limit)) => Err(Error::Limit(format!(
+                Err(limit @ Error::Limit(_)) => Err(Error::Limit(format!(
                     "a region of {cells} cells is beyond the tables, and {limit}"
-                ))),
+                ))
+                .because(limit.why())),
                 Err(error @ (Error::Damaged { .. } | Error::Io { .. })) => return Err(error),
                 other => other,
             };
@@ -148,19 +152,14 @@ impl Prober {
             None => match &regions[..] {
                 [only] => only.value.clone(),
                 _ => sum(&mut space.arena, &terms).and_then(|sum| space.arena.export(sum)).map_err(
-                    |limit| Error::Limit(format!("{limit} while adding the regions' values")),
+                    |limit| {
+                        Error::Limit(format!("{limit} while adding the regions' values"))
+                            .because(Error::from(limit).why())
+                    },
                 ),
             },
         };
         Ok(Answer { value, source, regions })
-    }
-
-    fn not_covered(&self, cells: usize) -> Error {
-        let id = FileId::new(self.tables.game(), TableSet::Cells, Kind::Values, cells as u32);
-        let (most, command) = (self.tables.cells(), id.command(&self.tables.0.root));
-        Error::NotCovered(format!(
-            "a region of {cells} cells is beyond the tables, which reach {most}; allow search, or run `{command}`"
-        ))
     }
 
     /// Who wins a position. Where a board's N/P table covers it, or one region holds all the moves,
@@ -185,7 +184,7 @@ impl Prober {
         let mut regions = position.regions();
         regions.retain(|region| region.position.cells() > 1);
         match &regions[..] {
-            [] if self.tables.game() != Game::Nimble => return Ok((Outcome::P, Source::Table)),
+            [] if self.tables.game().piece().is_ok() => return Ok((Outcome::P, Source::Table)),
             [only] => {
                 if let Some(shape) = Shape::of_region(&only.position)
                     && let Some(place) = self.tables.place_of_shape(&shape)?

@@ -137,27 +137,25 @@ impl Tablebase {
     pub fn board_census(&self, rows: u32, columns: u32, misere: bool) -> Result<BoardCensus> {
         let id = self.labels_id((rows, columns), misere)?;
         let Some(board) = self.0.whole.boards.iter().find(|board| board.id == id) else {
-            return Err(self.lacks(id, format!("there is no N/P table of {rows}x{columns}")));
+            return Err(self.lacks(
+                id,
+                format!("there is no N/P table of {rows}x{columns}"),
+                false,
+            ));
         };
         let census = board.get(Labels::read)?.1.census;
         Ok(if rows > columns { census.swapped() } else { census })
     }
 
     fn labels_id(&self, (rows, columns): (u32, u32), misere: bool) -> Result<FileId> {
-        if self.game() == Game::Nimble {
-            return Err(Error::Invalid("Nimble is played with coins, not on a board".into()));
-        }
+        self.game().check_dominoes()?;
         Ok(FileId::new(self.game(), TableSet::Board { rows, columns }, Kind::of_labels(misere), 0))
-    }
-
-    fn lacks(&self, id: FileId, what: String) -> Error {
-        Error::NotCovered(format!("{what}; run `{}`", id.command(&self.0.root)))
     }
 
     pub(crate) fn lacks_misere(&self, position: &Position) -> Error {
         let (rows, columns) = least_board(position);
         match self.labels_id((rows as u32, columns as u32), true) {
-            Ok(id) => self.lacks(id, "no misère table covers this position".into()),
+            Ok(id) => self.lacks(id, format!("no misère table covers {rows}x{columns}"), false),
             Err(error) => error,
         }
     }
@@ -168,6 +166,7 @@ impl Tablebase {
         self.lacks(
             FileId::new(Game::Nimble, set, Kind::Nimbers, 0),
             format!("no table covers {position}"),
+            true,
         )
     }
 }

@@ -4,6 +4,11 @@
 #[cfg(unix)]
 mod commands;
 mod find;
+#[cfg(unix)]
+mod output;
+#[allow(dead_code)]
+#[path = "../support/program.rs"]
+mod program;
 #[path = "../support/shapes.rs"]
 mod shapes;
 

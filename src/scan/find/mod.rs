@@ -18,10 +18,10 @@ use found::{TRANSPOSE, image};
 use wanted::Wanted;
 
 use crate::index::Extent;
-use crate::table::{ALIAS, FileId, Kind, VALUE_SLOTS, ValuesFile};
+use crate::table::{ALIAS, VALUE_SLOTS, ValuesFile};
 use crate::tablebase::{RegionSet, Workspace};
 use crate::value::Id;
-use crate::{Budget, Dyadic, Error, Game, Progress, Result, TableSet, Tablebase};
+use crate::{Budget, Dyadic, Error, Progress, Result, TableSet, Tablebase};
 
 /// The blocks that are scanned together, before their hits are handed on.
 const BATCH: u64 = 128;
@@ -98,9 +98,7 @@ impl Tablebase {
 
     /// The region set that has every shape which `filter` could match, and their largest size.
     fn set_for(&self, filter: &Filter) -> Result<(usize, u32)> {
-        if self.game() == Game::Nimble {
-            return Err(Error::Invalid("Nimble has no regions to search".into()));
-        }
+        self.game().piece()?;
         let area = filter.board.map(|(rows, columns)| rows.saturating_mul(columns));
         let most = filter.most_cells.into_iter().chain(area).min();
         let most = most.unwrap_or(self.cells().max(filter.least_cells));
@@ -113,19 +111,12 @@ impl Tablebase {
             fits && regions.cells() >= most && (board.is_some() || regions.set == TableSet::Cells)
         };
         let set = self.0.regions.iter().position(covers).ok_or_else(|| {
-            let (reach, root) = (self.cells(), &self.0.root);
-            let command = |set| FileId::new(self.game(), set, Kind::Values, most).command(root);
-            Error::NotCovered(match board {
-                None if reach == 0 && filter.most_cells.is_none() => format!(
-                    "{} has no {} tables of regions by size; run `{}`",
-                    root.display(), self.game(), FileId::new(self.game(), TableSet::Cells, Kind::Values, most.max(14)).command(root)
-                ),
-                Some(board) => format!(
-                    "the tables reach {reach} cells, not all regions of {board}; ask for fewer cells, or run `{}`",
-                    command(board)
-                ),
-                None => format!("the tables reach {reach} cells, not {most}; run `{}`", command(TableSet::Cells)),
-            })
+            let what = match (board, filter.most_cells) {
+                (Some(board), _) => format!("the board {board}"),
+                (None, None) if most <= 1 => "every region".into(),
+                (None, _) => format!("a size of {most} cells"),
+            };
+            self.lacks_regions(&what, board.unwrap_or(TableSet::Cells), most, false)
         })?;
         Ok((set, most))
     }

@@ -1,0 +1,49 @@
+//! The errors for tables that have not been generated.
+
+use super::Tablebase;
+use crate::cause::Cause;
+use crate::error::Error;
+use crate::nimble::Ranks;
+use crate::table::{FileId, Kind, TableSet};
+
+/// With no tables at all, these take a second, and are worth more than just what was asked for.
+const USUAL_CELLS: u32 = 14;
+/// Past these, a board's values or a table of whole positions would outgrow any machine.
+const MOST_BOARD_CELLS: u32 = 30;
+const MOST_POSITION_BITS: u32 = 40;
+
+impl Tablebase {
+    /// Says that `what` is beyond the tables of `set`, which would need regions of `cells` cells.
+    pub(crate) fn lacks_regions(
+        &self,
+        what: &str,
+        set: TableSet,
+        cells: u32,
+        is_searchable: bool,
+    ) -> Error {
+        let (message, cells) = match self.cells() {
+            0 => ("which have no regions by size".into(), cells.max(USUAL_CELLS)),
+            most => (format!("which reach {most} cells"), cells),
+        };
+        let id = FileId::new(self.game(), set, Kind::Values, cells);
+        self.lacks(id, format!("{what} is beyond the tables, {message}"), is_searchable)
+    }
+
+    pub(crate) fn lacks(&self, id: FileId, message: String, is_searchable: bool) -> Error {
+        let is_feasible = match (id.set, id.kind) {
+            (TableSet::Cells, _) => id.layer <= id.game.rules().most_cells,
+            (TableSet::Board { rows, columns }, kind) => {
+                let most = if kind == Kind::Values { MOST_BOARD_CELLS } else { MOST_POSITION_BITS };
+                rows.saturating_mul(columns) <= most
+            }
+            (TableSet::Nimble { coins, squares }, _) => Ranks::new(coins, squares)
+                .is_some_and(|ranks| ranks.count(ranks.coins) >> MOST_POSITION_BITS == 0),
+        };
+        Error::NotCovered(message).because(Cause::Tables {
+            game: id.game,
+            cells: (id.set == TableSet::Cells).then_some(id.layer),
+            command: is_feasible.then(|| id.command(&self.0.root)),
+            is_searchable,
+        })
+    }
+}

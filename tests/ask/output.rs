@@ -1,0 +1,82 @@
+//! Where results go and in what form, and what is advised when there are none.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::Command;
+
+use crate::program::{domtb, records};
+use crate::tables;
+
+#[test]
+fn csv_has_the_cells_of_tsv() {
+    for line in [
+        "query 2x3 3x4",
+        "moves --game nimble 1,3",
+        "find --cells 9",
+        "export --cells 9",
+        "stats",
+        "calc {0,*|v}",
+    ] {
+        let [tsv, csv] =
+            ["tsv", "csv"].map(|it| domtb(tables(), &format!("{line} --format {it}"), "").1);
+        let mut rows = csv::ReaderBuilder::new().has_headers(false).from_reader(csv.as_bytes());
+        let rows = rows.records().map(|row| Vec::from_iter(&row.unwrap()).join("\t"));
+        assert_eq!(Vec::from_iter(rows), Vec::from_iter(tsv.lines()), "{line}");
+        assert!(tsv.lines().count() > 1, "{line}");
+    }
+}
+
+#[test]
+fn an_output_file_is_replaced_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, link] = ["a.csv", "link.csv"].map(|name| folder.path().join(name));
+    fs::write(&file, "old").unwrap();
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink(&file, &link).unwrap();
+    let export = |setup: &str| {
+        let script = format!(r#"{setup}; exec "$0" export --cells 9 -o link.csv"#);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_domtb")]).env("DOMTB_TABLES", tables());
+        shell.current_dir(&folder).output().unwrap().status.code()
+    };
+    assert_eq!(export("trap '' XFSZ; ulimit -f 8"), Some(1));
+    assert_eq!(fs::read_to_string(&file).unwrap(), "old");
+    assert_eq!(export("true"), Some(0));
+    assert!(fs::read_to_string(&file).unwrap().starts_with("position,cells,outcome,"));
+    assert!(link.is_symlink() && file.metadata().unwrap().permissions().mode() & 0o777 == 0o640);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    assert_eq!(domtb(tables(), "export --cells 2 -o /dev/stdout", "").1.lines().count(), 2);
+}
+
+#[test]
+fn notes_say_what_is_so() {
+    let none = tables().join("none");
+    assert_eq!(domtb(&none, "info", "").2.matches("does not exist").count(), 1);
+    assert!(domtb(&none, "query 2x2", "").2.contains("none does not exist"));
+    assert_eq!(domtb(tables(), "query 2x2", "").2, "");
+    assert_eq!(domtb(tables(), "find --limit 0", ""), (0, String::new(), String::new()));
+    assert!(domtb(tables(), "find --value *9", "").2.contains("no region matches"));
+}
+
+#[test]
+fn advice_is_something_that_can_work() {
+    let advice = |tables: &_, line: &str| {
+        let (code, _, said) = domtb(tables, &format!("{line} --quiet"), "");
+        assert_eq!(code, 3, "{line}: {said}");
+        said.trim_end().split_once("; ").map_or("", |it| it.1).to_owned()
+    };
+    assert_eq!(advice(tables(), "query 8x8 --timeout 0.01"), "raise --timeout");
+    assert_eq!(advice(tables(), "calc [8x8] --memory 0"), "raise --memory");
+    assert_eq!(advice(tables(), "query 9x9 --no-search"), "leave out --no-search");
+    for hopeless in ["find --cells 40", "find --board 9x9", "query --misere 8x8"] {
+        assert_eq!(advice(tables(), hopeless), "");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    assert!(advice(folder.path(), "stats").starts_with("run `domtb generate --cells 14 "));
+    for line in ["query --misere 2x3", "find --board 2x3", "query --game nimble 1,3 --no-search"] {
+        let advice = advice(folder.path(), line);
+        let command = advice.split_once("`domtb ").unwrap().1.split_once(" --tables").unwrap().0;
+        records(folder.path(), command, "");
+        records(folder.path(), line, "");
+    }
+}
