@@ -33,6 +33,8 @@ pub enum Cause {
     Mover,
     /// It must be said whether 0 or 1 is an empty square.
     Digits,
+    /// The text is a position of this other game.
+    Game(Game),
     /// Tables are missing.
     #[non_exhaustive]
     Tables {

@@ -52,6 +52,7 @@ mod nimble;
 mod pages;
 mod play;
 mod progress;
+mod reach;
 mod records;
 mod rules;
 #[cfg(feature = "scan")]
@@ -75,6 +76,7 @@ pub use generate::{Generation, LayerState, Needs};
 pub use input::{EmptyDigit, Entry, Expressions, Layout, Lines, Positions};
 pub use play::{GameGraph, GraphFormat, Mode, Move, Node, Play, State, Unfolding, Verdict};
 pub use progress::Progress;
+pub use reach::Reach;
 pub use rules::Coins;
 #[cfg(feature = "scan")]
 pub use scan::{Effort, Filter, Found, ValueKind, Verification};

@@ -103,7 +103,7 @@ impl RecordFormat {
     }
 }
 
-fn leaves<'a>(name: &'a str, field: &'a Json) -> Vec<(&'a str, &'a Json)> {
+pub(crate) fn leaves<'a>(name: &'a str, field: &'a Json) -> Vec<(&'a str, &'a Json)> {
     match field {
         Json::Object(fields) => fields.iter().flat_map(|(name, it)| leaves(name, it)).collect(),
         leaf => vec![(name, leaf)],

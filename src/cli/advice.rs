@@ -26,6 +26,7 @@ pub fn advised(error: &Error) -> String {
         Some(Cause::Tree) => vec![with("depth", "cut it short with --depth or --merge")],
         Some(Cause::FreeMemory) => vec![with("no-memory-check", "--no-memory-check tries anyway")],
         Some(Cause::Mover) => vec![Some("give --to-move vertical or --to-move horizontal".into())],
+        Some(Cause::Game(game)) => vec![Some(format!("give --game {game}"))],
         Some(Cause::Digits) => {
             vec![with("empty", "give --empty 0 or --empty 1"), Some("write `.` and `#`".into())]
         }

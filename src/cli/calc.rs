@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use domtb::{Budget, Dyadic, Error, Expressions, Prober, Style, Value};
-use serde_json::json;
+use domtb::{Budget, Dyadic, Error, Expressions, Player, Prober, State, Style, Value};
+use serde_json::{Value as Json, json};
 
 use super::failure::{Tally, exit_code, tell};
 use super::output::Output;
@@ -36,7 +36,8 @@ impl Calculator {
 
 /// The value of what stands between square brackets.
 pub fn position_value(style: Style, prober: &mut Prober, text: &str) -> domtb::Result<Value> {
-    Ok(style.seen(prober.query(&text.parse()?)?.value?))
+    let position = input::board(State::parse(style.game, text)?, style.game)?;
+    Ok(style.seen(prober.query(&position)?.value?))
 }
 
 /// For work whose budget is not the user's, so that no option is advised.
@@ -68,12 +69,14 @@ pub fn refuse(place: &str, expression: &str, error: &Error) -> Failure {
 ///
 /// An expression has numbers (-3/4), nimbers (*2), ups and downs (^, vv), Tiny(G) and Miny(G),
 /// braces ({2|0}), switches (+-1), positions in square brackets ([2x4], [..|.#]), sums,
-/// differences, round brackets and whole-number multiples (100 x G).
+/// differences, round brackets and whole-number multiples (100 x G). Its operators are cool(G, t),
+/// heat(G, t), overheat(G, s, t) and reduce(G).
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   domtb calc '[2x3] + [3x2]'
   domtb calc -1/2+^ --outcome
   domtb calc '{3|{2|-1}}' --all
+  domtb calc 'heat(*, 2) + reduce([2x4])' --options --thermograph
   domtb calc +-1 --cool 1")]
 pub struct Calc {
     /// The expression, in quotes; without one, each line of stdin is read
@@ -100,9 +103,18 @@ pub struct Calc {
     /// Also give the atomic weight, which all-small games have
     #[arg(long)]
     atomic_weight: bool,
-    /// Give all of these
+    /// Give all of the above
     #[arg(long)]
     all: bool,
+    /// Also give each player's options in the canonical form
+    #[arg(long)]
+    options: bool,
+    /// Also give what each player's options gain
+    #[arg(long)]
+    incentives: bool,
+    /// Also give the corners of the thermograph's walls, each as a tax and a stop
+    #[arg(long)]
+    thermograph: bool,
     #[command(flatten)]
     limits: Limits,
 }
@@ -143,6 +155,32 @@ impl Calc {
         if any { tally.finish() } else { Err(Failure::usage("the input holds no expression")) }
     }
 
+    /// The fields that are lists.
+    fn lists(&self, options: &Options, value: &Value) -> domtb::Result<Vec<(String, Json)>> {
+        let mut lists = Vec::new();
+        let sides = [("left", Player::Vertical), ("right", Player::Horizontal)];
+        type List = fn(&Value, Player) -> domtb::Result<Vec<Value>>;
+        let kinds: [(_, _, List); 2] = [
+            ("options", self.options, Value::options),
+            ("incentives", self.incentives, Value::incentives),
+        ];
+        for (name, _, list) in kinds.into_iter().filter(|kind| kind.1) {
+            for (side, player) in sides {
+                let texts = list(value, player)?.into_iter().map(|it| it.to_text(options.notation));
+                lists.push((format!("{side}_{name}"), texts.collect::<domtb::Result<_>>()?));
+            }
+        }
+        if self.thermograph {
+            let walls = value.thermograph()?;
+            for (name, wall) in [("left_wall", walls.left), ("right_wall", walls.right)] {
+                let corners =
+                    wall.iter().map(|(tax, stop)| json!([tax.to_string(), stop.to_string()]));
+                lists.push((name.into(), corners.collect()));
+            }
+        }
+        Ok(lists)
+    }
+
     fn show(&self, options: &Options, expression: &str, value: Value, out: &mut Output) -> Status {
         let value =
             self.cool.map(|tax| value.cooled(tax).map_err(fixed)).transpose()?.unwrap_or(value);
@@ -163,11 +201,21 @@ impl Calc {
         }
         let mut record = json!({"expression": expression, "value": text});
         fields.iter().for_each(|(name, _, field)| record[name] = json!(field));
+        let lists = self.lists(options, &value).map_err(fixed)?;
+        lists.iter().for_each(|(name, list)| record[name] = list.clone());
         out.record(&record, |out| {
             writeln!(out, "{text}")?;
             for (name, _, field) in fields.iter().filter(|field| field.1 || self.all) {
                 let field = field.as_deref().unwrap_or("undefined: the game is not all-small");
                 writeln!(out, "{:14} {field}", name.replace('_', " "))?;
+            }
+            for (name, list) in &lists {
+                let item = |item: &Json| {
+                    item.to_string().replace('"', "").replace('[', "(").replace(']', ")")
+                };
+                let items = Vec::from_iter(list.as_array().into_iter().flatten().map(item));
+                let items = if items.is_empty() { "none".into() } else { items.join("  ") };
+                writeln!(out, "{:14} {items}", name.replace('_', " "))?;
             }
             Ok(())
         })?;

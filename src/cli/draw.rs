@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use domtb::{Error, Picture, Position};
+use domtb::{Error, Picture, State};
 
 use super::calc::{Calculator, refuse};
 use super::failure::Tally;
-use super::input::Input;
+use super::input::{Input, board};
 use super::output::{Format, write_to};
 use super::query::Limits;
 use super::{Failure, Options, Status};
@@ -65,7 +65,7 @@ impl Destination {
     }
 }
 
-/// Draw a position, a sheet of positions or a thermograph, as SVG or TikZ
+/// Draw a position, a sheet of positions, a thermograph or a game, as SVG or TikZ
 ///
 /// One position is drawn with its regions coloured and valued. Several make a sheet.
 #[derive(clap::Args)]
@@ -80,6 +80,9 @@ pub struct Draw {
     #[arg(long, value_name = "EXPRESSION", allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["positions", "file", "sheet"])]
     thermograph: Option<String>,
+    /// Draw a game in which this region arises, or else the squares that prevent it
+    #[arg(long, value_name = "REGION", conflicts_with_all = ["positions", "file", "sheet", "thermograph"])]
+    reach: Option<String>,
     /// Draw a sheet even if there is just one position
     #[arg(long)]
     sheet: bool,
@@ -92,11 +95,22 @@ pub struct Draw {
 impl Draw {
     pub fn run(self, options: &Options) -> Status {
         if let Some(text) = &self.thermograph {
-            let expression =
-                text.parse::<Position>().map_or(text.clone(), |position| format!("[{position}]"));
+            // `v` is down, though it could be a covered square.
+            let expression = match State::parse(options.game(), text) {
+                Ok(State::Board(position))
+                    if !text.contains(['v', 'V']) || position.cells() > 0 =>
+                {
+                    format!("[{position}]")
+                }
+                _ => text.clone(),
+            };
             let value = Calculator::within(&self.limits, options)?.value(&expression);
             let value = value.map_err(|error| refuse("", text, &error))?;
             return self.destination.write(options, Picture::thermograph(&value)?);
+        }
+        if let Some(text) = &self.reach {
+            let reach = board(State::parse(options.game(), text)?, options.game())?.reach()?;
+            return self.destination.write(options, Picture::reach(&reach));
         }
         let (mut prober, style) = (self.limits.prober(options)?, options.style());
         let (mut answers, mut tally) = (Vec::new(), Tally::default());

@@ -2,11 +2,21 @@
 
 use std::io::Write;
 
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::bar::Bar;
 use super::filter::Conditions;
+use super::options::one_of;
+use super::output::Format;
 use super::{Options, Status};
+
+const FORMATS: &[(&str, Format)] = &[
+    ("text", Format::Text),
+    ("json", Format::Json),
+    ("tsv", Format::Tsv),
+    ("csv", Format::Csv),
+    ("latex", Format::Latex),
+];
 
 /// Search the tables for regions by value, outcome, temperature, mean or size
 ///
@@ -25,6 +35,28 @@ pub struct Find {
     /// Give only the number of regions
     #[arg(long)]
     count: bool,
+    #[command(flatten)]
+    layout: Tabular,
+}
+
+/// The `--format` of a command whose records can be a table for a paper.
+#[derive(clap::Args)]
+pub struct Tabular {
+    /// How results are laid out; json is one object a line, and latex is a table that compiles
+    #[arg(long, ignore_case = true, value_parser = one_of(FORMATS), default_value = "text")]
+    format: Format,
+}
+
+impl Tabular {
+    pub fn is_latex(&self) -> bool {
+        self.format == Format::Latex
+    }
+
+    pub fn write(options: &Options, records: &[Json]) -> Status {
+        let mut out = options.output();
+        out.write_all(options.style().latex_table(records).as_bytes())?;
+        Ok(out.flush()?)
+    }
 }
 
 impl Find {

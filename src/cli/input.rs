@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
-use domtb::{EmptyDigit, Entry, Error, Game, Layout, Lines, Position, Positions, State};
+use domtb::{EmptyDigit, Error, Game, Layout, Lines, Position, Positions, State};
 
 use super::options::one_of;
 use super::{Failure, Options, Status};
@@ -20,9 +20,25 @@ pub struct Input {
     /// Whether each line is a position, or grids are drawn over several lines
     #[arg(long, ignore_case = true, value_parser = one_of(&[("lines", Layout::Lines), ("grids", Layout::Grids)]))]
     input: Option<Layout>,
+    #[command(flatten)]
+    spelling: Spelling,
+}
+
+/// What the text of a position cannot say for itself.
+#[derive(clap::Args)]
+pub struct Spelling {
     /// Read grids of 0s and 1s, in which this digit is an empty square
     #[arg(long, value_name = "DIGIT", value_parser = one_of(&[("0", EmptyDigit::Zero), ("1", EmptyDigit::One)]))]
     empty: Option<EmptyDigit>,
+    /// Read a Nimble position as the number of coins on each square, from square 0
+    #[arg(long)]
+    counts: bool,
+}
+
+impl Spelling {
+    pub fn parse(&self, game: Game, text: &str) -> domtb::Result<State> {
+        State::parse_with(game, text, self.empty, self.counts)
+    }
 }
 
 /// Opens a file that the user named, or stdin for `-`.
@@ -43,11 +59,7 @@ impl Input {
         self.file.as_deref().or(self.positions.is_empty().then_some(Path::new("-")))
     }
 
-    fn place(&self, nth: usize) -> String {
-        if self.positions.len() > 1 { format!("position {}", nth + 1) } else { String::new() }
-    }
-
-    /// [`Input::for_each`] for any game. Nimble has one position on each line.
+    /// Hands `each` every position or the reason why one cannot be read, with words for its place.
     ///
     /// With `in_step`, no line of stdin is skipped as blank or as a title, since its sender waits.
     pub fn for_each_state(
@@ -56,85 +68,62 @@ impl Input {
         in_step: bool,
         mut each: impl FnMut(&str, Result<State, Error>) -> Status,
     ) -> Status {
-        let in_step =
-            in_step && self.stream() == Some(Path::new("-")) && self.input != Some(Layout::Grids);
-        if options.game() != Game::Nimble && !in_step {
-            return self
-                .for_each(options, |place, position| each(place, position.map(State::Board)));
-        }
-        let parse = |text: &str| match options.game() {
-            Game::Nimble => State::parse(Game::Nimble, text),
-            _ => Position::parse_with(text, self.empty).map(State::Board),
-        };
+        let (game, Spelling { empty, counts }) = (options.game(), &self.spelling);
+        let parse = |text: &str| self.spelling.parse(game, text);
         for (nth, text) in self.positions.iter().enumerate() {
-            each(&self.place(nth), parse(text))?;
+            let place = (self.positions.len() > 1).then(|| format!("position {}", nth + 1));
+            each(&place.unwrap_or_default(), parse(text))?;
         }
         let Some(path) = self.stream() else { return Ok(()) };
-        let name = if path == Path::new("-") { String::new() } else { path.display().to_string() };
-        let mut any = false;
-        for line in Lines::new(open(path)?) {
-            let (place, state) = match line {
-                Ok((_, text))
-                    if !in_step
-                        && (text.trim_matches([' ', ',', ';']).is_empty()
-                            || text.starts_with("# ")) =>
-                {
-                    continue;
-                }
-                Ok((number, text))
-                    if !in_step && !any && text.starts_with(|c: char| c.is_alphabetic()) =>
-                {
-                    options.note(&format!("line {number} was skipped as a title"));
-                    continue;
-                }
-                Ok((number, text)) => match parse(&text) {
-                    Err(mut error @ Error::Parse { .. }) => {
+        let (reader, is_stdin) = (open(path)?, path == Path::new("-"));
+        let states: Box<dyn Iterator<Item = _>> =
+            if in_step && is_stdin && self.input != Some(Layout::Grids) {
+                Box::new(Lines::new(reader).map(|line| {
+                    let (number, text) = line?;
+                    parse(&text).map(|state| (number, state)).map_err(|mut error| {
                         if let Error::Parse { line, .. } = &mut error {
                             *line = number;
                         }
-                        (name.clone(), Err(error))
-                    }
-                    state => (format!("{name} line {number}"), state),
-                },
-                Err(error) => (name.clone(), Err(error)),
+                        error
+                    })
+                }))
+            } else {
+                let layout = if is_stdin { Layout::LinesWithNote } else { Layout::Detect };
+                let positions = Positions::new(reader, self.input.unwrap_or(layout));
+                Box::new(positions.empty_digit(*empty).states(game, *counts, |it| options.note(it)))
             };
+        let name = if is_stdin { String::new() } else { path.display().to_string() };
+        let mut any = !self.positions.is_empty();
+        for state in states {
             any = true;
-            each(place.trim_start(), state)?;
+            match state {
+                Ok((line, state)) => each(format!("{name} line {line}").trim_start(), Ok(state))?,
+                Err(error) => each(&name, Err(error))?,
+            }
         }
-        if any || !self.positions.is_empty() { Ok(()) } else { Err(no_position()) }
+        if any {
+            Ok(())
+        } else {
+            Err(Failure::usage("line 1, column 1: the input holds no position"))
+        }
     }
 
-    /// Hands `each` every position or the reason why one cannot be read, with words for its place.
+    /// [`Input::for_each_state`] for a command that takes boards alone.
     pub fn for_each(
         &self,
         options: &Options,
         mut each: impl FnMut(&str, Result<Position, Error>) -> Status,
     ) -> Status {
-        for (nth, text) in self.positions.iter().enumerate() {
-            each(&self.place(nth), Position::parse_with(text, self.empty))?;
-        }
-        let Some(path) = self.stream() else { return Ok(()) };
-        let (name, layout) = match path == Path::new("-") {
-            true => (String::new(), Layout::LinesWithNote),
-            false => (path.display().to_string(), Layout::Detect),
-        };
-        let mut any = !self.positions.is_empty();
-        for entry in
-            Positions::new(open(path)?, self.input.unwrap_or(layout)).empty_digit(self.empty)
-        {
-            any |= !matches!(entry, Ok(Entry::Note(_)));
-            match entry {
-                Ok(Entry::Note(note)) => options.note(&note),
-                Ok(Entry::Position(line, position)) => {
-                    each(format!("{name} line {line}").trim_start(), Ok(position))?
-                }
-                Err(error) => each(&name, Err(error))?,
-            }
-        }
-        if any { Ok(()) } else { Err(no_position()) }
+        self.for_each_state(options, false, |place, state| match state {
+            Ok(state) => each(place, Ok(board(state, options.game())?)),
+            Err(error) => each(place, Err(error)),
+        })
     }
 }
 
-fn no_position() -> Failure {
-    Failure::usage("line 1, column 1: the input holds no position")
+pub fn board(state: State, game: Game) -> domtb::Result<Position> {
+    match state {
+        State::Board(position) => Ok(position),
+        _ => Err(Error::Invalid(format!("{game} is not played on a board"))),
+    }
 }

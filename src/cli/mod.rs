@@ -8,16 +8,17 @@ mod draw;
 mod export;
 pub mod failure;
 pub mod filter;
-mod find;
+pub mod find;
 pub mod generate;
 pub mod info;
-mod input;
+pub mod input;
 mod limits;
 mod npy;
 pub mod options;
 pub mod output;
 mod play;
 pub mod query;
+mod reach;
 mod solve;
 pub mod stats;
 mod verify;
@@ -30,6 +31,7 @@ pub enum Command {
     Generate(generate::Generate),
     Query(query::Query),
     Find(find::Find),
+    Reach(reach::Arguments),
     Calc(calc::Calc),
     Compare(calc::Compare),
     Draw(draw::Draw),
@@ -49,6 +51,7 @@ impl Command {
             Self::Generate(command) => command.run(options),
             Self::Query(command) => command.run(options),
             Self::Find(command) => command.run(options),
+            Self::Reach(command) => command.run(options),
             Self::Calc(command) => command.run(options),
             Self::Compare(command) => command.run(options),
             Self::Draw(command) => command.run(options),

@@ -41,6 +41,28 @@ pub fn game() -> impl TypedValueParser<Value = Game> {
 const DEFAULT_TABLES: &str = "tables";
 pub const PLAYERS: &[(&str, Player)] =
     &[("vertical", Player::Vertical), ("horizontal", Player::Horizontal)];
+/// Who is to move: a way, or a side whose way depends on who is Left.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Mover {
+    #[value(alias = "v")]
+    Vertical,
+    #[value(alias = "h")]
+    Horizontal,
+    Left,
+    Right,
+}
+
+impl Mover {
+    pub fn player(self, left: Player) -> Player {
+        match self {
+            Self::Vertical => Player::Vertical,
+            Self::Horizontal => Player::Horizontal,
+            Self::Left => left,
+            Self::Right => left.opponent(),
+        }
+    }
+}
+
 pub const NOTATIONS: &[(&str, Notation)] = &[
     ("pretty", Notation::Pretty),
     ("plain", Notation::Plain),

@@ -23,6 +23,9 @@ pub enum Format {
     Dot,
     #[value(skip)]
     Svg,
+    /// For `find` and `stats` alone.
+    #[value(skip)]
+    Latex,
 }
 
 impl Format {
@@ -31,7 +34,7 @@ impl Format {
             Self::Json => Some(RecordFormat::Json),
             Self::Tsv => Some(RecordFormat::Tsv),
             Self::Csv => Some(RecordFormat::Csv),
-            Self::Text | Self::Npy | Self::Dot | Self::Svg => None,
+            Self::Text | Self::Npy | Self::Dot | Self::Svg | Self::Latex => None,
         }
     }
 }

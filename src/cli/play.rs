@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use domtb::{Error, Game, GameGraph, GraphFormat, Mode, Move, Play, Player, State};
 use domtb::{Style, Unfolding};
 
-use super::options::{PLAYERS, one_of};
+use super::options::{Mover, one_of};
 use super::output::{Format, Output};
 use super::query::{Limits, Question};
 use super::{Failure, Options, Status, input};
@@ -15,6 +15,7 @@ const FORMATS: &[(&str, Format)] = &[
     ("text", Format::Text),
     ("json", Format::Json),
     ("tsv", Format::Tsv),
+    ("csv", Format::Csv),
     ("dot", Format::Dot),
     ("svg", Format::Svg),
 ];
@@ -33,6 +34,7 @@ pub struct Moves {
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   domtb tree 2x3 --to-move vertical
+  domtb tree '.#|.#|.. + .#|.#|.. + 1x2' --strategy
   domtb tree --game nimble 1,3 --merge --format svg > tree.svg")]
 pub struct Tree {
     #[command(flatten)]
@@ -52,7 +54,10 @@ pub struct Label {
     /// The last player to move loses
     #[arg(long)]
     misere: bool,
-    /// Print the graph as a tree, as --root, --depth and --merge also do
+    /// The first line names the columns
+    #[arg(long)]
+    header: bool,
+    /// Print the graph as a tree, as --root, --depth, --merge and --strategy also do
     #[arg(long)]
     tree: bool,
     /// Start the tree at this node [default: every node that no move leads to]
@@ -64,15 +69,26 @@ pub struct Label {
 
 #[derive(clap::Args)]
 struct Start {
-    /// A position such as '..|.#' or 3x3, or 1,3 for Nimble
-    position: String,
-    /// Who moves first in Domineering
-    #[arg(long, ignore_case = true, value_parser = one_of(PLAYERS))]
-    to_move: Option<Player>,
+    /// A position such as '..|.#' or 3x3, or 1,3 for Nimble. Several, or 'A + B', make a sum
+    #[arg(required = true, value_name = "POSITION")]
+    terms: Vec<String>,
+    /// Who moves first in Domineering; V and H are short for the first two
+    #[arg(long, ignore_case = true)]
+    to_move: Option<Mover>,
+    #[command(flatten)]
+    spelling: input::Spelling,
     #[command(flatten)]
     question: Question,
     #[command(flatten)]
     limits: Limits,
+}
+
+impl Start {
+    fn read(&self, options: &Options) -> Status<(State, Option<Player>, Mode)> {
+        let terms = self.terms.iter().map(String::as_str).filter(|&term| term != "+");
+        let state = self.spelling.parse(options.game(), &Vec::from_iter(terms).join(" + "))?;
+        Ok((state, self.to_move.map(|mover| mover.player(options.left)), self.question.mode()?))
+    }
 }
 
 #[derive(clap::Args)]
@@ -83,6 +99,9 @@ struct View {
     /// Show a position that is reached in several ways once
     #[arg(long)]
     merge: bool,
+    /// Show a winning strategy: one move for the winner at each turn, and all the loser's replies
+    #[arg(long)]
+    strategy: bool,
     /// How to write the nodes; json is one object a node, and dot is for Graphviz
     #[arg(long, ignore_case = true, value_parser = one_of(FORMATS), default_value = "text")]
     format: Format,
@@ -91,7 +110,8 @@ struct View {
 impl View {
     fn unfolding(&self) -> Unfolding {
         let mut unfolding = Unfolding::default();
-        (unfolding.depth, unfolding.merge) = (self.depth, self.merge);
+        (unfolding.depth, unfolding.merge, unfolding.strategy) =
+            (self.depth, self.merge, self.strategy);
         unfolding
     }
 
@@ -99,7 +119,8 @@ impl View {
         let format = match self.format {
             Format::Text => GraphFormat::Text,
             Format::Json => GraphFormat::Json,
-            Format::Tsv | Format::Csv | Format::Npy => GraphFormat::Tsv,
+            Format::Csv => GraphFormat::Csv,
+            Format::Tsv | Format::Npy | Format::Latex => GraphFormat::Tsv,
             Format::Dot => GraphFormat::Dot,
             Format::Svg => GraphFormat::Svg,
         };
@@ -114,8 +135,7 @@ impl View {
 
 impl Moves {
     pub fn run(self, options: &Options) -> Status {
-        let Start { position, to_move, question, limits } = self.start;
-        let (state, mode) = (State::parse(options.game(), &position)?, question.mode()?);
+        let ((state, to_move, mode), limits) = (self.start.read(options)?, &self.start.limits);
         let moves = limits.prober(options)?.moves(&state, to_move, mode)?;
         let (style, mut out) = (options.style(), options.output());
         let records = moves.iter().map(|each| style.move_record(each));
@@ -201,8 +221,7 @@ fn draw(each: &Move, out: &mut Output) -> io::Result<()> {
 
 impl Tree {
     pub fn run(self, options: &Options) -> Status {
-        let Start { position, to_move, question, limits } = self.start;
-        let (state, mode) = (State::parse(options.game(), &position)?, question.mode()?);
+        let ((state, to_move, mode), limits) = (self.start.read(options)?, &self.start.limits);
         let tree = limits.prober(options)?.tree(&state, to_move, mode, self.view.unfolding());
         self.view.show(options, &tree?)
     }
@@ -210,10 +229,8 @@ impl Tree {
 
 impl Label {
     pub fn run(self, options: &Options) -> Status {
-        let graph = GameGraph::read(input::open(&self.file)?, self.misere)?;
-        if let Some([a, b]) = graph.lookalikes() {
-            options.note(&format!("`{a}` and `{b}` are read as two different nodes"));
-        }
+        let graph = GameGraph::read_with(input::open(&self.file)?, self.misere, self.header)?;
+        graph.notes().iter().for_each(|note| options.note(note));
         let unfolding = self.view.unfolding();
         if self.tree || self.root.is_some() || unfolding != Unfolding::default() {
             return self.view.show(options, &graph.tree(self.root.as_deref(), unfolding)?);

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::failure::Tally;
 use super::input::Input;
-use super::options::{PLAYERS, one_of};
+use super::options::Mover;
 use super::output::{Output, thousands};
 use super::{Failure, Options, Status};
 
@@ -21,8 +21,8 @@ pub struct Solve {
     #[command(flatten)]
     input: Input,
     /// Who moves first
-    #[arg(long, value_name = "PLAYER", ignore_case = true, value_parser = one_of(PLAYERS))]
-    to_move: Player,
+    #[arg(long, value_name = "PLAYER", ignore_case = true)]
+    to_move: Mover,
     /// Search without the tables
     #[arg(long)]
     no_tables: bool,
@@ -69,14 +69,14 @@ impl Solve {
             .memory((self.memory as usize).saturating_mul(1 << 20));
         let solver = tablebase.as_ref().map_or(solver, |tablebase| solver.tables(tablebase));
         let (mut out, mut tally) = (options.output(), Tally::default());
+        let to_move = self.to_move.player(options.left);
         self.input.for_each(options, |place, position| {
             let nodes = Nodes::new(options);
-            let solved = position.and_then(|position| {
-                Ok((solver.solve(&position, self.to_move, &nodes)?, position))
-            });
+            let solved = position
+                .and_then(|position| Ok((solver.solve(&position, to_move, &nodes)?, position)));
             nodes.0.finish_and_clear();
             match solved {
-                Ok((solution, position)) => self.show(&position, &solution, &mut out)?,
+                Ok((solution, position)) => Self::show(to_move, &position, &solution, &mut out)?,
                 Err(error) => tally.report(place, &error),
             }
             Ok(out.flush()?)
@@ -101,12 +101,12 @@ impl Solve {
         Ok((cells > 0).then_some(tablebase))
     }
 
-    fn show(&self, position: &Position, solution: &Solution, out: &mut Output) -> Status {
+    fn show(to_move: Player, position: &Position, solution: &Solution, out: &mut Output) -> Status {
         let Solution { winner, nodes, probes, .. } = *solution;
         let squares = solution.winning_move.map(|domino| domino.squares());
         let record = json!({
             "position": position.to_string(),
-            "to_move": self.to_move.to_string(),
+            "to_move": to_move.to_string(),
             "winner": winner.to_string(),
             "move": squares,
             "nodes": nodes,
@@ -129,7 +129,7 @@ impl Solve {
                 None => writeln!(
                     out,
                     "\nThe {winner} player wins, whatever the {} player does.",
-                    self.to_move
+                    to_move
                 )?,
             }
             Ok(writeln!(out, "Nodes: {}, probes: {}\n", thousands(nodes), thousands(probes))?)

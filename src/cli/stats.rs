@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
-use domtb::{Census, Outcome, Picture, Tablebase};
+use domtb::{Census, Outcome, Picture, Style, Tablebase};
 use serde_json::Value as Json;
 
 use super::draw::Destination;
+use super::find::Tabular;
 use super::output::{Format, thousands, winner};
 use super::{Failure, Options, Status};
 
@@ -16,6 +17,7 @@ const OUTCOMES: [Outcome; 4] = [Outcome::L, Outcome::R, Outcome::N, Outcome::P];
 #[command(after_help = "Examples:
   domtb stats
   domtb stats --cells 10 --format tsv
+  domtb stats --format latex > census.tex
   domtb stats --board 4x5
   domtb stats --plot temperatures --output temperatures.svg")]
 pub struct Stats {
@@ -26,6 +28,8 @@ pub struct Stats {
     plot: Option<Plot>,
     #[command(flatten)]
     destination: Destination,
+    #[command(flatten)]
+    layout: Tabular,
 }
 
 /// What to count.
@@ -45,6 +49,23 @@ pub struct Subject {
 impl Subject {
     pub fn cells(&self, tablebase: &Tablebase) -> u32 {
         self.cells.unwrap_or(tablebase.cells().max(1))
+    }
+
+    pub fn records(&self, tablebase: &Tablebase, style: Style) -> domtb::Result<Vec<Json>> {
+        Ok(match self.board {
+            Some(board) => {
+                vec![
+                    style.board_record(
+                        board,
+                        &tablebase.board_census(board.0, board.1, self.misere)?,
+                    ),
+                ]
+            }
+            None => {
+                let all = censuses(tablebase, self.cells(tablebase))?;
+                all.iter().map(|census| style.census_record(census)).collect()
+            }
+        })
     }
 }
 
@@ -82,6 +103,10 @@ impl Stats {
             Some(plot) => self.destination.write(options, plot.draw(&censuses(&tablebase, cells)?)),
             None if self.destination.is_given() => {
                 Err(Failure::usage("--output, --as and --caption are for --plot"))
+            }
+            None if self.layout.is_latex() => {
+                let records = self.subject.records(&tablebase, options.style())?;
+                Tabular::write(options, &records)
             }
             None => match self.subject.board {
                 Some(board) => show_board(options, &tablebase, board, self.subject.misere),

@@ -1,9 +1,10 @@
 //! Positions: one with its regions coloured and valued, or many on a sheet.
 
 use super::{Anchor, Colour, INK, LINE_HEIGHT, Label, Picture, Point, WHITE};
-use crate::{Position, Region, Value};
+use crate::shape::{Position, Region};
+use crate::value::Value;
 
-const TINTS: [Colour; 8] =
+pub(super) const TINTS: [Colour; 8] =
     [0x9ecae8, 0xf7c98b, 0xa5d9b8, 0xe8b4d0, 0xf3ec9b, 0xc3b8e6, 0xa9e0e0, 0xe0c5ad];
 pub(super) const COVERED: Colour = 0x57606a;
 /// The most regions that the key lists.

@@ -1,7 +1,8 @@
 //! Charts of a census, with one row for each size of region.
 
 use super::{ADVANCE, Anchor, Colour, FAINT, INK, LEFT, LINE_HEIGHT, Label, Picture, RIGHT, WHITE};
-use crate::{Dyadic, Outcome};
+use crate::game::Outcome;
+use crate::value::Dyadic;
 
 const OUTCOMES: [(Outcome, Colour, &str); 4] = [
     (Outcome::L, LEFT, "L: Left"),

@@ -2,7 +2,8 @@
 
 use super::board::COVERED;
 use super::{Anchor, Colour, FAINT, INK, LINE_HEIGHT, Label, Picture, WHITE};
-use crate::{Outcome, Position};
+use crate::game::Outcome;
+use crate::shape::Position;
 
 const SQUARE: f64 = 11.0;
 const PADDING: f64 = 7.0;

@@ -6,13 +6,15 @@
 mod board;
 mod chart;
 mod graph;
+mod reach;
 mod svg;
+mod table;
 mod thermograph;
 mod tikz;
 
 pub(crate) use graph::{Card, Link};
 
-use crate::{Notation, Value};
+use crate::value::{Notation, Value};
 
 /// A figure that can be written as SVG or TikZ.
 ///

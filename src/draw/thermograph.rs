@@ -1,7 +1,8 @@
 //! Thermographs, drawn as in the literature: the tax runs up, and values grow to the left.
 
 use super::{Anchor, FAINT, INK, LEFT, LINE_HEIGHT, Label, Picture, RIGHT};
-use crate::{Dyadic, Result, Value};
+use crate::error::Result;
+use crate::value::{Dyadic, Value};
 
 /// The most that the walls may span, across and up.
 const SIZE: f64 = 280.0;

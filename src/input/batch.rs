@@ -1,15 +1,20 @@
 //! Finds the positions in a stream of lines.
 //!
-//! A line such as `5x7` or `..|.#` is a whole position under every layout. The layout decides only
-//! what becomes of a run of lines that each hold a single row. At most 257 of those are held.
+//! A line such as `5x7` or `..|.#` is a whole position, and so is the cell of a table. The layout
+//! decides only what becomes of a run of lines that each hold a single row, and of a size above
+//! them. At most 258 lines are held.
 
 use std::collections::VecDeque;
 use std::io::BufRead;
 
-use super::position::{Span, parse};
-use super::{EmptyDigit, Lines, is_fence, is_heading, skipped};
-use crate::value::unquoted;
-use crate::{Error, Position, Result};
+use super::coins::{self, COINS};
+use super::items::{Item, Items};
+use super::position::{EmptyDigit, POSITIONS, check_game, is_row, parse, size_line};
+use super::span::{Span, Text};
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::play::State;
+use crate::shape::Position;
 
 /// How lines that each hold a single row of squares make positions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -49,24 +54,21 @@ pub enum Entry {
 /// ```
 #[derive(Debug)]
 pub struct Positions<R> {
-    lines: Lines<R>,
+    items: Items<R>,
     layout: Layout,
     digit: Option<EmptyDigit>,
+    game: Option<Game>,
     ready: VecDeque<Result<Entry>>,
-    /// The rows that may yet be one grid.
-    rows: Vec<(usize, String)>,
+    /// The lines that may yet be one grid.
+    rows: Vec<Text>,
     /// Whether the rows up to the next blank line are known to stand alone.
     in_list: bool,
     /// Whether the rows up to the next blank line belong to a grid that has already failed.
     in_bad_grid: bool,
-    /// The separator and the place of the positions, in a table whose header names their column.
-    column: Option<(char, usize)>,
     /// The line and width of the last position, if it was a single row.
     last_row: Option<(usize, usize)>,
     /// The first and last line of the latest grid, and the number of grids.
     grids: ([usize; 2], usize),
-    skipped: Option<usize>,
-    started: bool,
     hinted: bool,
     ended: bool,
 }
@@ -74,19 +76,19 @@ pub struct Positions<R> {
 impl<R: BufRead> Positions<R> {
     /// Reads nothing until the first entry is asked for.
     pub fn new(reader: R, layout: Layout) -> Self {
+        let mut items = Items::new(reader, POSITIONS);
+        items.has_grids = layout == Layout::Grids;
         Self {
-            lines: Lines::new(reader),
+            items,
             layout,
             digit: None,
+            game: None,
             ready: VecDeque::new(),
             rows: Vec::new(),
             in_list: false,
             in_bad_grid: false,
-            column: None,
             last_row: None,
             grids: ([0; 2], 0),
-            skipped: None,
-            started: false,
             hinted: false,
             ended: false,
         }
@@ -97,35 +99,57 @@ impl<R: BufRead> Positions<R> {
         Self { digit, ..self }
     }
 
+    /// The positions of any game, each with its line, as [`State::parse_with`] reads them. Notes go
+    /// to `note`. Nimble has one position on each line, whatever the layout.
+    pub fn states(
+        mut self,
+        game: Game,
+        counts: bool,
+        mut note: impl FnMut(&str),
+    ) -> impl Iterator<Item = Result<(usize, State)>> {
+        self.game = Some(game);
+        std::iter::from_fn(move || match game.rules().piece {
+            Some(_) => self.find_map(|entry| match entry {
+                Ok(Entry::Position(line, position)) => Some(Ok((line, position.into()))),
+                Ok(Entry::Note(text)) => {
+                    note(&text);
+                    None
+                }
+                Err(error) => Some(Err(error)),
+            }),
+            None => {
+                self.items.kind = COINS;
+                let text = self.items.next_text(&mut note)?;
+                Some(text.and_then(|it| Ok((it.line, coins::parse(it.span(), counts)?.into()))))
+            }
+        })
+    }
+
     fn note(&mut self, note: String) {
         self.ready.push_back(Ok(Entry::Note(note)));
     }
 
-    fn take(&mut self, number: usize, line: String) {
-        let span = Span::new(number, &line);
-        let is_blank = span.bare().text().is_empty() && !line.contains(['"', '\'', '(', '[']);
-        if is_blank || is_fence(&line) {
-            return self.end_run();
-        }
-        // The other fields of a table's row may well be words.
-        let field = self.column.map(|(separator, nth)| {
-            let start: usize = line.split_inclusive(separator).take(nth).map(str::len).sum();
-            span.part(start..line[start..].find(separator).map_or(line.len(), |end| start + end))
-        });
-        if is_heading(field.unwrap_or(span).bare().text(), self.started || field.is_some()) {
-            return self.skip(number, &line);
-        }
-        self.started = true;
-        if let Some(field) = field {
-            let position = parse(&[field], self.digit);
-            self.ready.push_back(position.map(|position| Entry::Position(number, position)));
-        } else if !span.is_row() || matches!(self.layout, Layout::Lines | Layout::LinesWithNote) {
-            self.in_list = self.layout != Layout::Grids;
+    fn read(&self, span: Span) -> Result<Position> {
+        self.game.map_or(Ok(()), |game| check_game(span, game))?;
+        parse(span, self.digit)
+    }
+
+    fn take(&mut self, line: Text) {
+        let joins = matches!(self.layout, Layout::Detect | Layout::Grids);
+        let is_sized = |line: &Text| size_line(&line.text, self.digit).is_some();
+        let is_row = is_row(&line.text);
+        if is_sized(&line) && (joins || is_row) {
+            self.end_run();
+            self.rows.push(line);
+        } else if !is_row || (!joins && self.rows.is_empty()) {
+            self.in_list |=
+                self.layout != Layout::Grids && !self.rows.first().is_some_and(is_sized);
             self.flush();
-            self.alone(number, &line);
+            self.in_list = self.layout != Layout::Grids;
+            self.alone(&line);
         } else if !self.in_bad_grid {
-            self.rows.push((number, line));
-            if self.in_list || self.rows.len() > Position::MAX_SIDE {
+            self.rows.push(line);
+            if self.in_list || self.rows.len() > Position::MAX_SIDE + 1 {
                 self.in_bad_grid = self.layout == Layout::Grids;
                 self.in_list = !self.in_bad_grid;
                 self.flush();
@@ -133,31 +157,18 @@ impl<R: BufRead> Positions<R> {
         }
     }
 
-    fn skip(&mut self, number: usize, line: &str) {
-        let names_positions = |name: &str| {
-            ["position", "grid"].iter().any(|key| name[unquoted(name)].eq_ignore_ascii_case(key))
-        };
-        let mut separators = ['\t', ',', ';'].into_iter().filter(|&c| line.contains(c));
-        let column = separators.find_map(|c| Some((c, line.split(c).position(names_positions)?)));
-        self.column = column.or(self.column);
-        self.end_run();
-        self.skipped.get_or_insert(number);
-        self.note(skipped(number));
-    }
-
     /// Reads one line as a position.
-    fn alone(&mut self, number: usize, line: &str) {
-        let span = Span::new(number, line);
-        let position = parse(&[span], self.digit);
-        let row = position.as_ref().ok().filter(|position| position.rows() == 1 && span.is_row());
-        let row = row.map(|row| (number, row.columns()));
+    fn alone(&mut self, line: &Text) {
+        let position = self.read(line.span());
+        let row = position.as_ref().ok().filter(|it| it.rows() == 1 && is_row(&line.text));
+        let row = row.map(|row| (line.line, row.columns()));
         if let (Some((above, width)), Some((_, same))) = (self.last_row, row)
             && width == same
         {
-            self.hint(above, number);
+            self.hint(above, line.line);
         }
         self.last_row = row;
-        self.ready.push_back(position.map(|position| Entry::Position(number, position)));
+        self.ready.push_back(position.map(|position| Entry::Position(line.line, position)));
     }
 
     fn hint(&mut self, first: usize, last: usize) {
@@ -169,23 +180,38 @@ impl<R: BufRead> Positions<R> {
         }
     }
 
-    /// Reads the rows that are held, as a grid or one by one.
+    /// Reads the lines that are held, as a grid or one by one.
     fn flush(&mut self) {
-        let rows = std::mem::take(&mut self.rows);
-        let spans: Vec<_> = rows.iter().map(|(number, row)| Span::new(*number, row)).collect();
-        if let ([(first, _), .., (last, _)], false) = (&rows[..], self.in_list) {
-            let width = |&span: &Span| parse(&[span], self.digit).ok().map(|row| row.columns());
-            let widths: Vec<_> = spans.iter().filter_map(width).collect();
-            let is_ragged = widths.windows(2).any(|pair| pair[0] != pair[1]);
-            if self.layout == Layout::Grids || self.grids.1 > 0 || !is_ragged {
-                let grid = parse(&spans, self.digit);
-                self.grids = ([*first, *last], self.grids.1 + 1);
-                self.last_row = None;
-                return self.ready.push_back(grid.map(|grid| Entry::Position(*first, grid)));
+        let mut rows = std::mem::take(&mut self.rows);
+        let ([first, .., last], false) = (&rows[..], self.in_list) else {
+            return rows.iter().for_each(|row| self.alone(row));
+        };
+        let text = rows.iter().map(|row| &*row.text).collect::<Vec<_>>().join("\n");
+        let (lines, whole) = ([first.line, last.line], Text { text, ..*first });
+        let grid = self.read(whole.span());
+        let width = |row: &Text| self.read(row.span()).ok().map(|row| row.columns());
+        let widths: Vec<_> = rows.iter().filter_map(width).collect();
+        let is_ragged = grid.is_err() && widths.windows(2).any(|pair| pair[0] != pair[1]);
+        if !is_row(&first.text) {
+            // `2x3` is a board of its own, unless it is the size of several rows below it.
+            if grid.is_err() || rows.len() < 3 {
+                self.alone(&rows.remove(0));
+                (self.rows, self.in_list) = (rows, self.layout != Layout::Grids);
+                return self.flush();
             }
-            self.hint(*first, *last);
+            self.note(format!(
+                "line {} was read as the size of the grid below it; if it is a board, use --input lines",
+                whole.line
+            ));
+        } else if size_line(&first.text, self.digit).is_none() {
+            if is_ragged && self.layout != Layout::Grids && self.grids.1 == 0 {
+                self.hint(lines[0], lines[1]);
+                return rows.iter().for_each(|row| self.alone(row));
+            }
+            self.grids = (lines, self.grids.1 + 1);
         }
-        rows.iter().for_each(|(number, row)| self.alone(*number, row));
+        self.last_row = None;
+        self.ready.push_back(grid.map(|grid| Entry::Position(whole.line, grid)));
     }
 
     fn end_run(&mut self) {
@@ -201,7 +227,7 @@ impl<R: BufRead> Positions<R> {
                 "lines {first} to {last} were read as one grid; if each is a position, use --input lines"
             ));
         }
-        if let (false, Some(line)) = (self.started, self.skipped) {
+        if let Some(line) = self.items.only_words() {
             let message = "expected a position such as `..|.#` or `5x7`, but found only words";
             self.ready.push_back(Err(Error::parse(line, 1, message)));
         }
@@ -213,12 +239,19 @@ impl<R: BufRead> Iterator for Positions<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() && !self.ended {
-            match self.lines.next() {
-                Some(Ok((number, line))) => self.take(number, line),
+            match self.items.next() {
+                Some(Ok(Item::Line(line))) => self.take(line),
+                Some(Ok(Item::Cell(cell))) => self.alone(&cell),
+                Some(Ok(Item::Gap(note))) => {
+                    self.end_run();
+                    note.into_iter().for_each(|note| self.note(note));
+                }
                 Some(Err(error)) => {
                     // A grid that has lost a row must not be answered as a smaller one.
+                    if matches!(&self.rows[..], [board] if !is_row(&board.text)) {
+                        self.flush();
+                    }
                     self.in_bad_grid = self.layout == Layout::Grids || !self.rows.is_empty();
-                    self.started = true;
                     self.rows.clear();
                     self.ready.push_back(Err(error));
                 }

@@ -2,13 +2,36 @@
 
 use std::io::BufRead;
 
-use super::{Lines, is_fence, is_heading, skipped};
-use crate::Result;
-use crate::value::looks_like_expression;
+use super::items::{Items, Kind, words};
+use super::span::plain;
+use crate::error::Result;
+use crate::value::{is_expression, unquoted};
+
+const EXPRESSIONS: Kind = Kind {
+    fields: &["expression", "value"],
+    has_squares: false,
+    is_item: is_expression,
+    is_attempt,
+};
+
+/// Whether a line has the signs of an expression, or starts with one of its words or a slip of one.
+fn is_attempt(text: &str) -> bool {
+    let first = words(text).next().unwrap_or_default().to_lowercase();
+    let is_near = |word: &&str| {
+        let shared = word.chars().filter(|&letter| first.contains(letter)).count();
+        first.len().abs_diff(4) <= 1 && shared >= 3 && first.starts_with(&word[..1])
+    };
+    text.starts_with(|c: char| c.is_ascii_digit() || "(-−".contains(c))
+        || text.contains(['+', '{', '}', '|', '^', '*', '±', '[', ']', '↑', '↓'])
+        || (text.contains(['-', '−']) && words(text).count() < 2)
+        || first == "up"
+        || ["star", "down", "tiny", "miny"].iter().any(is_near)
+}
 
 /// The lines of a stream that hold expressions, each with its number from 1.
 ///
-/// Blank lines are passed over. So are titles and comments, each with a note.
+/// Blank lines are passed over. So are titles and comments, each with a note. A record or a table
+/// gives its `expression`, or else its `value`.
 ///
 /// ```
 /// let text = "My sums\n\nup + star\n";
@@ -19,15 +42,14 @@ use crate::value::looks_like_expression;
 /// ```
 #[derive(Debug)]
 pub struct Expressions<R, F> {
-    lines: Lines<R>,
+    items: Items<R>,
     note: F,
-    started: bool,
 }
 
 impl<R: BufRead, F: FnMut(&str)> Expressions<R, F> {
     /// Reads nothing until the first expression is asked for.
     pub fn new(reader: R, note: F) -> Self {
-        Self { lines: Lines::new(reader), note, started: false }
+        Self { items: Items::new(reader, EXPRESSIONS), note }
     }
 }
 
@@ -35,21 +57,9 @@ impl<R: BufRead, F: FnMut(&str)> Iterator for Expressions<R, F> {
     type Item = Result<(usize, String)>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let next = self.lines.find(|line| match line {
-            Ok((_, text))
-                if text.trim_matches([',', ';', ' ', '\t']).is_empty() || is_fence(text) =>
-            {
-                false
-            }
-            Ok((number, text))
-                if is_heading(text, self.started) && !looks_like_expression(text) =>
-            {
-                (self.note)(&skipped(*number));
-                false
-            }
-            _ => true,
-        });
-        self.started = true;
-        next
+        Some(self.items.next_text(&mut self.note)?.and_then(|item| {
+            let field = item.span().part(unquoted(&item.text)).field(EXPRESSIONS.fields)?;
+            Ok((item.line, field.map_or(item.text, |field| plain(&field))))
+        }))
     }
 }

@@ -2,8 +2,22 @@
 
 use std::str::FromStr;
 
+use serde_json::Value as Json;
+
+use super::items::{Kind, words};
+use super::span::{Span, plain};
+use crate::cause::Cause;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::shape::Position;
 use crate::value::{MAX_TEXT, shown, unquoted};
-use crate::{Error, Position, Result};
+
+pub(super) const POSITIONS: Kind = Kind {
+    fields: &["position", "grid"],
+    has_squares: true,
+    is_item: |text| text.parse::<Position>().is_ok(),
+    is_attempt,
+};
 
 /// Which digit is an empty square, in a grid of 0s and 1s. Programs differ, so it must be said.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,64 +28,65 @@ pub enum EmptyDigit {
     One,
 }
 
-/// Part of a line, which knows where it stands.
-#[derive(Clone, Copy)]
-pub(super) struct Span<'a> {
-    line: usize,
-    whole: &'a str,
-    start: usize,
-    end: usize,
+/// Whether a line has squares in it, or a size that is more than part of a sentence.
+fn is_attempt(text: &str) -> bool {
+    let is_size = |text: &str| size(bare(Span::new(text)).text()).is_some();
+    let mut tokens = text.split_whitespace();
+    let starts_sized = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    tokens.clone().any(|token| token.matches(['.', '#', '|', '…']).count() > 1)
+        || (!text.contains(' ') && text.contains(['.', '#', '|']))
+        || (starts_sized != text
+            && ["x", "X", "×", "by "].iter().any(|by| starts_sized.trim_start().starts_with(by)))
+        || text.split([',', ';', ':', '\t']).any(is_size)
+        || (words(text).count() < 2 && tokens.any(is_size))
 }
 
-impl<'a> Span<'a> {
-    pub fn new(line: usize, whole: &'a str) -> Self {
-        Self { line, whole, start: 0, end: whole.len() }
+/// Without the quotes, brackets, calls and punctuation that other programs put around a position.
+fn bare(mut span: Span) -> Span {
+    const CALLS: [&str; 5] = ["domineering", "cram", "position", "grid", "parse"];
+    loop {
+        span = span.part(unquoted(span.text()));
+        let text = span.text();
+        let call = text.split_once('(').filter(|(name, _)| {
+            let name = name.trim_end().rsplit('.').next().unwrap_or_default();
+            CALLS.iter().any(|call| name.eq_ignore_ascii_case(call))
+        });
+        span = span.part(match (call, text.chars().next_back()) {
+            _ if text.ends_with(".CanonicalForm") => 0..text.len() - ".CanonicalForm".len(),
+            (_, Some(',' | ';')) => 0..text.len() - 1,
+            (Some((name, _)), Some(')')) => name.len() + 1..text.len() - 1,
+            (_, Some(']')) if text.starts_with('[') => 1..text.len() - 1,
+            _ => return span,
+        });
     }
+}
 
-    pub fn text(self) -> &'a str {
-        &self.whole[self.start..self.end]
-    }
-
-    pub fn part(self, range: std::ops::Range<usize>) -> Self {
-        Self { start: self.start + range.start, end: self.start + range.end, ..self }
-    }
-
-    pub fn error(self, at: usize, message: impl Into<String>) -> Error {
-        Error::parse(self.line, self.whole[..self.start + at].chars().count() + 1, message)
-    }
-
-    /// Without the quotes, brackets and punctuation that other programs put around a position.
-    pub fn bare(mut self) -> Self {
-        loop {
-            self = self.part(unquoted(self.text()));
-            let text = self.text();
-            let call = text.split_once('(').filter(|(name, _)| {
-                let name = name.trim_end().rsplit('.').next().unwrap_or_default();
-                ["domineering", "cram"].iter().any(|game| name.eq_ignore_ascii_case(game))
-            });
-            let start = match (call, text.chars().next_back()) {
-                (_, Some(',' | ';')) => 0,
-                (Some((name, _)), Some(')')) => name.len() + 1,
-                (_, Some(']')) if text.starts_with('[') => 1,
-                _ => return self,
-            };
-            self = self.part(start..text.len() - 1);
+/// Refuses a position that CGSuite's syntax gives to another game.
+pub(super) fn check_game(span: Span, game: Game) -> Result<()> {
+    let text = span.text().to_ascii_lowercase();
+    let named = |other: Game| text.find(&format!("{other}(")).or(text.find(&format!("{other}.")));
+    let others = Game::ALL.iter().copied().filter(|&other| other != game);
+    match others.filter(|_| !text.contains('{')).find_map(|other| Some((other, named(other)?))) {
+        Some((other, at)) => {
+            let error = span.error(at, format!("this position is of {other}, not {game}"));
+            Err(error.because(Cause::Game(other)))
         }
-    }
-
-    /// Whether this is a single row of squares, which may belong with the lines around it.
-    pub fn is_row(self) -> bool {
-        let text = self.bare().text();
-        let is_whole = |c| matches!(c, '|' | '/' | '{');
-        !self.text().contains('(')
-            && !text.trim_matches('|').contains(is_whole)
-            && size(text).is_none()
+        None => Ok(()),
     }
 }
 
-/// The two numbers of `5x7`. Those that are too long to read saturate.
-fn size(text: &str) -> Option<[usize; 2]> {
-    let (rows, columns) = text.split_once(['x', 'X', '×']).or_else(|| text.split_once("by"))?;
+/// Whether this is a single row of squares, which may belong with the lines around it.
+pub(super) fn is_row(text: &str) -> bool {
+    let inner = bare(Span::new(text)).text();
+    !text.contains(['(', '+', '\n'])
+        && !inner.trim_matches('|').contains(['|', '/', '{'])
+        && size(inner).is_none()
+        && array(text).is_none()
+}
+
+/// Two whole numbers around one of `marks`. Those that are too long to read saturate.
+fn pair(text: &str, marks: &[&str]) -> Option<[usize; 2]> {
+    let (rows, columns) = marks.iter().find_map(|mark| text.split_once(mark))?;
     let number = |digits: &str| {
         let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
         is_number.then(|| digits.parse().unwrap_or(usize::MAX))
@@ -79,51 +94,123 @@ fn size(text: &str) -> Option<[usize; 2]> {
     Some([number(rows.trim())?, number(columns.trim())?])
 }
 
-/// Reads one position from its lines, none of which is blank.
-pub(super) fn parse(lines: &[Span], digit: Option<EmptyDigit>) -> Result<Position> {
-    let first = *lines.first().unwrap_or(&Span::new(1, ""));
-    let only = first.bare();
-    if lines.len() == 1 && only.text().starts_with('{') {
-        return record(only, digit);
+/// The rows and columns of `5x7`, or of CGSuite's `Grid.Empty(5,7)`.
+fn size(text: &str) -> Option<[usize; 2]> {
+    match text.strip_prefix("Grid.Empty(").and_then(|rest| rest.strip_suffix(')')) {
+        Some(inside) => pair(inside, &[","]),
+        None => pair(text, &["x", "X", "×", "by"]),
     }
-    let sized = |rows, columns, is_empty: &dyn Fn(usize, usize) -> bool| {
-        Position::from_fn(rows, columns, is_empty).map_err(|error| match error {
-            Error::Limit(_) => {
-                let most = Position::MAX_SIDE;
-                let message = format!("the position is past the limit of {most}x{most}");
-                Error::Limit(only.error(0, message).to_string())
-            }
-            _ => only.error(0, "the position has no squares"),
-        })
-    };
-    if let (1, Some([rows, columns])) = (lines.len(), size(only.text())) {
-        return sized(rows, columns, &|_, _| true);
+}
+
+/// The size that a line such as `2 3` or `2x3` may give to a grid below it.
+pub(super) fn size_line(text: &str, digit: Option<EmptyDigit>) -> Option<[usize; 2]> {
+    let text = text.trim().trim_end_matches([',', ';']);
+    let is_squares = digit.is_some() && text.chars().all(|c| "01 \t,;".contains(c));
+    pair(text, &["x", "X", "×", ",", ";", "\t", " "]).filter(|_| !is_squares)
+}
+
+/// An array of rows, as JSON or Python writes it.
+fn array(text: &str) -> Option<Json> {
+    let text = text.trim().trim_end_matches([',', ';']);
+    let is_nested = text.strip_prefix('[')?.trim_start().starts_with(['"', '\'', '[']);
+    is_nested.then(|| serde_json::from_str(&text.replace('\'', "\"")).ok())?
+}
+
+/// Reads one position, which may be a sum.
+pub(super) fn parse(span: Span, digit: Option<EmptyDigit>) -> Result<Position> {
+    if span.text().len() > MAX_TEXT {
+        return Err(Error::Limit("the position's text is past the limit of 1 MiB".into()));
     }
-    if let Some((word, rest)) = only.text().split_once(char::is_whitespace)
-        && size(word).is_some()
-        && digit.is_none()
-    {
-        let at = only.text().len() - rest.trim_start().len();
-        return Err(only.error(at, format!("nothing may follow the board `{word}`")));
+    if let Some(rows) = bare(span).field(POSITIONS.fields)?.or_else(|| array(span.text())) {
+        return from_json(span, &rows, digit);
     }
-    let (mut squares, mut rows, mut width) = (Vec::new(), 0, 0);
-    for line in lines.iter().map(|line| line.bare()) {
-        let separators = ['|', '/'];
-        let mut at = line.text().len() - line.text().trim_start_matches(separators).len();
-        for text in line.text().trim_matches(separators).split(separators) {
-            let (row, before) = (line.part(at..at + text.len()), squares.len());
-            read_row(row, digit, &mut squares)?;
-            let found = squares.len() - before;
-            if rows > 0 && found != width {
-                let (row_number, s) = (rows + 1, if found == 1 { "" } else { "s" });
-                let message =
-                    format!("row {row_number} has {found} square{s}, but row 1 has {width}");
-                return Err(row.error(0, message));
-            }
-            (rows, width, at) = (rows + 1, found, at + text.len() + 1);
+    if !span.text().contains('+') {
+        return term(span, digit);
+    }
+    let terms = span.part(unquoted(span.text())).split(&['+']).take(Position::MAX_SIDE);
+    let terms = terms.map(|each| term(each, digit)).collect::<Result<Vec<_>>>()?;
+    // The column after a term's last is covered, as everything outside it is.
+    let columns = terms.iter().flat_map(|term| (0..=term.columns()).map(move |at| (term, at)));
+    let columns: Vec<_> = columns.collect();
+    let rows = terms.iter().map(Position::rows).max().unwrap_or(0);
+    sized(span, [rows, columns.len() - 1], |row, at| columns[at].0.is_empty(row, columns[at].1))
+}
+
+fn sized(
+    span: Span,
+    [rows, columns]: [usize; 2],
+    is_empty: impl Fn(usize, usize) -> bool,
+) -> Result<Position> {
+    let most = Position::MAX_SIDE;
+    if rows.max(columns) > most {
+        let message = format!("the position is past the limit of {most}x{most}");
+        return Err(Error::Limit(span.error(0, message).to_string()));
+    }
+    let position = Position::from_fn(rows, columns, is_empty);
+    position.map_err(|_| span.error(0, "the position has no squares"))
+}
+
+/// An empty board, or a grid with or without its size above it.
+fn term(span: Span, digit: Option<EmptyDigit>) -> Result<Position> {
+    let only = bare(span);
+    if let Some(size) = size(only.text()) {
+        return sized(only, size, |_, _| true);
+    }
+    // Quotes and brackets may go around all the lines, or around each.
+    let all = if only.text().contains(['"', '\'', '“', '[']) { span } else { only };
+    let lines = all.split(&['\n', '\r']).filter(|line| !line.text().trim().is_empty());
+    let lines: Vec<_> = lines.map(bare).collect();
+    if let [first, rows @ ..] = &lines[..] {
+        if let (Some([a, b]), [_, ..]) = (size_line(first.text(), digit), rows) {
+            let grid = grid(only, rows, digit)?;
+            let (rows, columns) = (grid.rows(), grid.columns());
+            let message = format!("this size is not that of the {rows}x{columns} grid below it");
+            // Programs differ on which side comes first, and the grid shows which.
+            let agrees = [[a, b], [b, a]].contains(&[rows, columns]);
+            return if agrees { Ok(grid) } else { Err(first.error(0, message)) };
+        }
+        if let Some((word, rest)) = first.text().split_once(char::is_whitespace)
+            && size(word).is_some()
+            && digit.is_none()
+        {
+            let at = first.text().len() - rest.trim_start().len();
+            return Err(first.error(at, format!("nothing may follow the board `{word}`")));
         }
     }
-    sized(rows, width, &|row, column| squares[row * width + column])
+    lettered(&lines).map_or_else(|| grid(only, &lines, digit), Ok)
+}
+
+/// A board as `query` draws it, on which each empty square has the letters of its region, from A.
+fn lettered(lines: &[Span]) -> Option<Position> {
+    let mut squares = lines.iter().flat_map(|line| line.text().split_whitespace());
+    squares.find(|&square| square != "#").filter(|&first| first == "A")?;
+    let rows: Vec<Vec<_>> = lines.iter().map(|it| it.text().split_whitespace().collect()).collect();
+    let width = rows.iter().all(|row| row.len() == rows[0].len()).then_some(rows[0].len())?;
+    let position = Position::from_fn(rows.len(), width, |row, at| rows[row][at] != "#").ok()?;
+    let is_one_name = |region: &crate::Region| {
+        let (top, left) = region.corner;
+        let names: Vec<_> =
+            region.position.squares().map(|at| rows[top + at.0][left + at.1]).collect();
+        names.iter().all(|&name| name == names[0] && name.bytes().all(|it| it.is_ascii_uppercase()))
+    };
+    position.regions().iter().all(is_one_name).then_some(position)
+}
+
+fn grid(whole: Span, lines: &[Span], digit: Option<EmptyDigit>) -> Result<Position> {
+    const BARS: [char; 2] = ['|', '/'];
+    let (mut squares, mut rows, mut width) = (Vec::new(), 0, 0);
+    for row in lines.iter().flat_map(|line| line.trim(&BARS).split(&BARS)) {
+        let before = squares.len();
+        read_row(row, digit, &mut squares)?;
+        let found = squares.len() - before;
+        if rows > 0 && found != width {
+            let (row_number, s) = (rows + 1, if found == 1 { "" } else { "s" });
+            let message = format!("row {row_number} has {found} square{s}, but row 1 has {width}");
+            return Err(row.error(0, message));
+        }
+        (rows, width) = (rows + 1, found);
+    }
+    sized(whole, [rows, width], |row, column| squares[row * width + column])
 }
 
 fn read_row(row: Span, digit: Option<EmptyDigit>, squares: &mut Vec<bool>) -> Result<()> {
@@ -134,14 +221,13 @@ fn read_row(row: Span, digit: Option<EmptyDigit>, squares: &mut Vec<bool>) -> Re
             ('.' | '·' | '□', _) => (true, 1),
             // Word processors turn three dots into one character.
             ('…', _) => (true, 3),
-            ('#' | 'x' | 'X' | '■' | '█', _) => (false, 1),
+            ('#' | 'x' | 'X' | '■' | '█' | 'V' | 'H' | 'v' | 'h', _) => (false, 1),
             ('0' | '1', Some(digit)) => ((character == '0') == (digit == EmptyDigit::Zero), 1),
             ('0' | '1', None)
                 if !row.text().contains(['2', '3', '4', '5', '6', '7', '8', '9', '.']) =>
             {
-                let message =
-                    "0 and 1 can each mean an empty square: say which with --empty 0 or --empty 1";
-                return Err(row.error(at, message));
+                let error = row.error(at, "0 and 1 can each mean an empty square");
+                return Err(error.because(Cause::Digits));
             }
             (',' | ';' | '\t', _) if after_comma && at > 0 => {
                 return Err(row.error(at, "a square is missing here: write `.` or `#`"));
@@ -172,29 +258,17 @@ fn read_row(row: Span, digit: Option<EmptyDigit>, squares: &mut Vec<bool>) -> Re
     Ok(())
 }
 
-/// A JSON record with a `position`, as ours have, or a `grid`, as those of cgt-tools have.
-fn record(span: Span, digit: Option<EmptyDigit>) -> Result<Position> {
-    let record: serde_json::Value = serde_json::from_str(span.text()).map_err(|error| {
-        let mut starts = span.text().char_indices().map(|(at, _)| at);
-        let at = starts.rfind(|&at| at < error.column()).unwrap_or(0);
-        span.error(at, "expected a position, or a whole JSON record on one line")
-    })?;
-    let Some(text) = ["position", "grid"].iter().find_map(|key| record[key].as_str()) else {
-        return Err(span.error(0, "this record has no \"position\" or \"grid\""));
-    };
-    // A record within a record is refused, which bounds the recursion.
-    let rows: Vec<_> = text.lines().map(|row| Span::new(span.line, row)).collect();
-    let start = span.text().find(text).unwrap_or(0);
-    if text.contains('{') {
-        return Err(span.error(start, "expected a position"));
+/// The text of a position, or an array of its rows, each of which is text or an array of squares.
+fn from_json(span: Span, json: &Json, digit: Option<EmptyDigit>) -> Result<Position> {
+    let row = |row: &Json| row.as_array().map_or(plain(row), |all| all.iter().map(plain).collect());
+    let rows: Vec<String> =
+        json.as_array().map_or(vec![plain(json)], |all| all.iter().map(row).collect());
+    if rows.len() > 1 && !rows.iter().all(|row| is_row(row) && !row.trim().is_empty()) {
+        let message = "an array holds the rows of one grid; put each position on a line of its own";
+        return Err(span.error(0, message));
     }
-    parse(&rows, digit).map_err(|error| match error {
-        Error::Parse { column, message, .. } => {
-            let mut starts = span.text()[start..].char_indices();
-            span.error(start + starts.nth(column - 1).map_or(0, |(at, _)| at), message)
-        }
-        other => other,
-    })
+    let text = rows.join("\n");
+    term(span.within(&text), digit)
 }
 
 impl Position {
@@ -203,31 +277,20 @@ impl Position {
     /// # Errors
     /// [`Error::Parse`] for a fault in the text, and [`Error::Limit`] past 256x256.
     pub fn parse_with(text: &str, digit: Option<EmptyDigit>) -> Result<Self> {
-        if text.len() > MAX_TEXT {
-            return Err(Error::Limit("the position's text is past the limit of 1 MiB".into()));
-        }
-        // Quotes may span the lines, so the lines are cut from what is inside them.
-        let inner = Span::new(1, text).bare();
-        let (mut lines, mut at, mut number) = (Vec::new(), 0, 1);
-        for line in text.split(['\n', '\r']) {
-            let [start, end] =
-                [inner.start, inner.end].map(|end| end.saturating_sub(at).min(line.len()));
-            let span = Span::new(number, line).part(start..end);
-            lines.extend((!span.text().trim().is_empty()).then_some(span));
-            at += line.len() + 1;
-            number += usize::from(!text[at - 1..].starts_with("\r\n"));
-        }
-        parse(&lines, digit)
+        parse(Span::new(text), digit)
     }
 }
 
-/// Reads `..|.#`, `5x7`, a grid on several lines, `Domineering("..|.#")` or a JSON record.
+/// Reads `..|.#`, `5x7`, a grid on several lines, `Domineering("..|.#")` or JSON.
+///
+/// A sum such as `2x2 + 1x2` is its terms side by side, with a covered column between them.
 ///
 /// ```
 /// use domtb::Position;
 ///
 /// assert_eq!(". . / . X".parse::<Position>()?.to_string(), "..|.#");
 /// assert_eq!("2 × 3".parse::<Position>()?.to_string(), "...|...");
+/// assert_eq!("2x1 + 1x2".parse::<Position>()?.to_string(), ".#..|.###");
 /// # Ok::<(), domtb::Error>(())
 /// ```
 impl FromStr for Position {

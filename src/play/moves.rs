@@ -88,7 +88,8 @@ impl Prober {
     ) -> Result<GameGraph> {
         let game = self.game_of(state)?;
         let root = (state.clone(), to_move.filter(|_| !game.is_impartial()));
-        GameGraph::grow((game, mode == Mode::Misere), root, unfolding, self.judge_each(mode))
+        let extent = (unfolding, self.budget.time);
+        GameGraph::grow((game, mode == Mode::Misere), root, extent, self.judge_each(mode))
     }
 
     fn game_of(&self, state: &State) -> Result<Game> {

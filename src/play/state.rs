@@ -37,10 +37,7 @@ impl State {
     /// # Errors
     /// As for [`Position`] or [`Coins`].
     pub fn parse(game: Game, text: &str) -> Result<Self> {
-        match game.rules().piece {
-            None => text.parse().map(Self::Nimble),
-            Some(_) => text.parse().map(Self::Board),
-        }
+        Self::parse_with(game, text, None, false)
     }
 
     /// The moves of one Domineering player, or with `None` all moves.

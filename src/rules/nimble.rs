@@ -1,11 +1,9 @@
 //! Nimble: either player takes one coin to any lower square. The order of the coins is no matter.
 
 use std::fmt;
-use std::str::FromStr;
 
 use super::Rules;
 use crate::error::{Error, Result};
-use crate::value::{shown, unquoted};
 
 pub(super) const RULES: Rules = Rules { number: 2, piece: None, ways: [&[]; 2], most_cells: 0 };
 
@@ -70,51 +68,5 @@ impl fmt::Display for Coins {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let squares: Vec<String> = self.0.iter().map(u32::to_string).collect();
         f.pad(&format!("{{{}}}", squares.join(",")))
-    }
-}
-
-/// Reads `{1,3}`, `1,3`, `1 3`, `[1, 3]`, `{}`, or a JSON record with a `position`.
-impl FromStr for Coins {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let record = serde_json::from_str::<serde_json::Value>(text).unwrap_or_default();
-        let text = record["position"].as_str().unwrap_or(text);
-        let fault = |at: usize, what: &str| {
-            let message =
-                format!("{what}: a Nimble position lists its coins' squares, like {{1,3}}");
-            Error::parse(1, text[..at].chars().count() + 1, message)
-        };
-        let outer = unquoted(text);
-        let mut inner = &text[outer.clone()];
-        let within = |(open, close)| inner.strip_prefix(open)?.strip_suffix(close);
-        let bracketed = [('{', '}'), ('[', ']'), ('(', ')')].into_iter().find_map(within);
-        inner = bracketed.unwrap_or(inner);
-        let start = outer.start + usize::from(bracketed.is_some());
-        let (mut squares, mut in_number, mut after_comma) = (Vec::<u32>::new(), false, true);
-        for (at, character) in inner.char_indices() {
-            match character.to_digit(10) {
-                Some(digit) => {
-                    let before = if in_number { squares.pop().unwrap_or(0) } else { 0 };
-                    squares.push(before.saturating_mul(10).saturating_add(digit));
-                    after_comma = false;
-                }
-                None if character.is_whitespace() => {}
-                None if !matches!(character, ',' | ';') => {
-                    return Err(fault(start + at, &format!("unexpected `{}`", shown(character))));
-                }
-                // Spreadsheets pad short rows with separators.
-                None if after_comma && inner[at..].contains(|c: char| c.is_ascii_digit()) => {
-                    return Err(fault(start + at, "a square is missing"));
-                }
-                None if after_comma => break,
-                None => after_comma = true,
-            }
-            in_number = character.is_ascii_digit();
-        }
-        if squares.is_empty() && bracketed.is_none() {
-            return Err(fault(start, "there are no squares"));
-        }
-        Self::new(squares)
     }
 }

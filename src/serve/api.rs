@@ -9,9 +9,10 @@ use super::request::Request;
 use crate::cli::failure::Status;
 use crate::cli::filter::Conditions;
 use crate::cli::info::SetRecord;
-use crate::cli::options::{PLAYERS, one_of};
+use crate::cli::input::{Spelling, board};
+use crate::cli::options::{Mover, PLAYERS};
 use crate::cli::query::Question;
-use crate::cli::stats::{Subject, censuses};
+use crate::cli::stats::Subject;
 
 #[derive(Args)]
 struct Asked {
@@ -21,6 +22,16 @@ struct Asked {
     question: Question,
     #[arg(long)]
     no_search: bool,
+    #[command(flatten)]
+    spelling: Spelling,
+}
+
+#[derive(Args)]
+struct Region {
+    #[arg(long)]
+    position: String,
+    #[command(flatten)]
+    spelling: Spelling,
 }
 
 /// A position, and who moves from it.
@@ -28,8 +39,8 @@ struct Asked {
 struct Turn {
     #[command(flatten)]
     asked: Asked,
-    #[arg(long, ignore_case = true, value_parser = one_of(PLAYERS))]
-    to_move: Option<Player>,
+    #[arg(long, ignore_case = true)]
+    to_move: Option<Mover>,
 }
 
 #[derive(Args)]
@@ -40,8 +51,8 @@ fn too_many(what: &str) -> Status<Reply> {
 }
 
 pub fn query(request: &Request) -> Status<Reply> {
-    let (Asked { position, question, no_search }, style) = request.read()?;
-    let (state, mode) = (State::parse(style.game, &position)?, question.mode()?);
+    let (Asked { position, question, no_search, spelling }, style) = request.read()?;
+    let (state, mode) = (spelling.parse(style.game, &position)?, question.mode()?);
     let mut prober = request.prober(style.game).with_search(!no_search);
     let ((record, problem), mut out) =
         (style.query_record(&mut prober, &state, mode)?, Gathered::default());
@@ -51,7 +62,9 @@ pub fn query(request: &Request) -> Status<Reply> {
 
 pub fn moves(request: &Request) -> Status<Reply> {
     let (Turn { asked, to_move }, style) = request.read()?;
-    let (state, mode) = (State::parse(style.game, &asked.position)?, asked.question.mode()?);
+    let (state, mode) =
+        (asked.spelling.parse(style.game, &asked.position)?, asked.question.mode()?);
+    let to_move = to_move.map(|mover| mover.player(style.left));
     if has_too_many_moves(&state, to_move.filter(|_| !style.game.is_impartial())) {
         return too_many("the position has too many moves");
     }
@@ -97,18 +110,17 @@ pub fn find(request: &Request) -> Status<Reply> {
     Ok(out.into_list(None).truncated(count > most))
 }
 
+pub fn reach(request: &Request) -> Status<Reply> {
+    let (Region { position, spelling }, style) = request.read()?;
+    let mut out = Gathered::default();
+    out.push(&board(spelling.parse(style.game, &position)?, style.game)?.reach()?.to_json())?;
+    Ok(out.into_one(None))
+}
+
 pub fn stats(request: &Request) -> Status<Reply> {
     let (subject, style): (Subject, _) = request.read()?;
     let (tablebase, mut out) = (request.tablebase(style.game), Gathered::default());
-    match subject.board {
-        Some(board) => {
-            let census = tablebase.board_census(board.0, board.1, subject.misere)?;
-            out.push(&style.board_record(board, &census))?
-        }
-        None => censuses(tablebase, subject.cells(tablebase))?
-            .iter()
-            .try_for_each(|census| out.push(&style.census_record(census)))?,
-    }
+    subject.records(tablebase, style)?.iter().try_for_each(|record| out.push(record))?;
     Ok(out.into_list(None))
 }
 

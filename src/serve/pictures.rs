@@ -2,14 +2,15 @@
 //! They change with the page, and are no part of the API.
 
 use clap::Args;
-use domtb::{Error, GraphFormat, Mode, Picture, Player, State, Unfolding};
+use domtb::{Error, GraphFormat, Mode, Picture, State, Unfolding};
 use hyper::StatusCode;
 use serde_json::json;
 
 use super::reply::{Reply, SVG};
 use super::request::Request;
 use crate::cli::failure::Status;
-use crate::cli::options::{PLAYERS, one_of};
+use crate::cli::input::board;
+use crate::cli::options::Mover;
 use crate::cli::stats::{Plot, censuses};
 
 /// Growing a tree is outside any budget, so only these are grown: the squares in play, and the sum
@@ -29,10 +30,12 @@ struct Text {
 struct Tree {
     #[arg(long)]
     position: String,
-    #[arg(long, value_parser = one_of(PLAYERS))]
-    to_move: Option<Player>,
+    #[arg(long, ignore_case = true)]
+    to_move: Option<Mover>,
     #[arg(long)]
     depth: Option<usize>,
+    #[arg(long)]
+    strategy: bool,
 }
 
 #[derive(Args)]
@@ -52,6 +55,12 @@ pub fn thermograph(request: &Request) -> Status<Reply> {
     Ok(Reply::new(SVG, Picture::thermograph(&request.evaluate(style, &text)?)?.to_svg()))
 }
 
+pub fn reach(request: &Request) -> Status<Reply> {
+    let (Text { text }, style) = request.read()?;
+    let reach = board(State::parse(style.game, &text)?, style.game)?.reach()?;
+    Ok(Reply::new(SVG, Picture::reach(&reach).to_svg()))
+}
+
 pub fn chart(request: &Request) -> Status<Reply> {
     let (Chart { plot }, style) = request.read()?;
     let tablebase = request.tablebase(style.game);
@@ -59,11 +68,12 @@ pub fn chart(request: &Request) -> Status<Reply> {
 }
 
 pub fn tree(request: &Request) -> Status<Reply> {
-    let (Tree { position, to_move, depth }, style) = request.read()?;
+    let (Tree { position, to_move, depth, strategy }, style) = request.read()?;
+    let to_move = to_move.map(|mover| mover.player(style.left));
     let state = State::parse(style.game, &position)?;
     check_small(&state)?;
     let mut unfolding = Unfolding::default();
-    (unfolding.depth, unfolding.merge) = (depth, true);
+    (unfolding.depth, unfolding.merge, unfolding.strategy) = (depth, true, strategy);
     let mut tree = request.prober(style.game).tree(&state, to_move, Mode::Values, unfolding)?;
     request.check_time()?;
     let games = tree.nodes()[0].games().and_then(|games| games.parse::<u32>().ok());

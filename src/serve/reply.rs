@@ -60,6 +60,7 @@ impl Reply {
             Some(Cause::TooLarge) => "; cover more squares".into(),
             Some(Cause::Tree) => "; show fewer moves".into(),
             Some(Cause::Mover) => "; give to_move=vertical or to_move=horizontal".into(),
+            Some(Cause::Game(game)) => format!("; give game={game}"),
             Some(Cause::Digits) => "; write `.` and `#`".into(),
             Some(Cause::Tables { is_searchable: true, .. }) => "; leave out no_search".into(),
             Some(Cause::Tables { command: Some(command), .. }) => {

@@ -28,16 +28,18 @@ impl Site {
             "/api/query" => api::query,
             "/api/moves" => api::moves,
             "/api/find" => api::find,
+            "/api/reach" => api::reach,
             "/api/stats" => api::stats,
             "/api/info" => api::info,
             "/page/position" => pictures::position,
             "/page/thermograph" => pictures::thermograph,
             "/page/tree" => pictures::tree,
+            "/page/reach" => pictures::reach,
             "/page/chart" => pictures::chart,
             path => {
                 return assets::find(path, self.shared.style).unwrap_or_else(|| {
                     let message =
-                        "no such page; the API is /api/query, moves, find, stats and info";
+                        "no such page; the API is /api/query, moves, find, reach, stats and info";
                     Reply::refusal(StatusCode::NOT_FOUND, message)
                 });
             }

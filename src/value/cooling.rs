@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::form::Subgame;
 use super::{Arena, Atom, Dyadic, Exceeded, Fallible, Id, LEFT, Options, RIGHT, Value};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 impl Value {
     /// The value when every move costs `tax`. Past the temperature, that is the mean.
@@ -73,7 +73,12 @@ impl Arena {
         Ok(sides)
     }
 
-    fn cool(&mut self, id: Id, tax: Dyadic, known: &mut FxHashMap<Id, Id>) -> Fallible<Id> {
+    pub(super) fn cool(
+        &mut self,
+        id: Id,
+        tax: Dyadic,
+        known: &mut FxHashMap<Id, Id>,
+    ) -> Fallible<Id> {
         let summary = self.summary(id)?;
         if tax > summary.temperature {
             return self.number(summary.mean);

@@ -12,7 +12,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Arena, Atom, Budget, Dyadic, Fallible, Id, LEFT, Options, RIGHT};
 use super::{Summary, Thermograph};
-use crate::{Outcome, Result};
+use crate::error::Result;
+use crate::game::Outcome;
 
 /// One subgame. Options are the places of earlier subgames, in rising order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -135,8 +136,15 @@ impl Value {
 
 /// Puts subgames, each listed after its options, into content order.
 pub(super) fn in_content_order(mut subgames: Vec<Subgame>) -> Arc<[Subgame]> {
+    let (order, _) = reorder(&mut subgames);
+    let moved = |old| std::mem::replace(&mut subgames[old], Subgame::Atom(Atom::default()));
+    order.into_iter().map(moved).collect()
+}
+
+/// The subgames' old places in content order, and the new place of each. Options get new places.
+fn reorder(subgames: &mut [Subgame]) -> (Vec<usize>, Vec<u32>) {
     let mut heights: Vec<u32> = Vec::with_capacity(subgames.len());
-    for subgame in &subgames {
+    for subgame in &*subgames {
         let options = match subgame {
             Subgame::Atom(_) => &[][..],
             Subgame::Options(sides) => sides,
@@ -162,8 +170,7 @@ pub(super) fn in_content_order(mut subgames: Vec<Subgame>) -> Arc<[Subgame]> {
             next += 1;
         }
     }
-    let moved = |old| std::mem::replace(&mut subgames[old], Subgame::Atom(Atom::default()));
-    order.into_iter().map(moved).collect()
+    (order, places)
 }
 
 impl Arena {
@@ -174,6 +181,17 @@ impl Arena {
         let mut subgames = Vec::new();
         self.list(id, &mut subgames, &mut FxHashMap::default())?;
         Ok(Value { subgames: in_content_order(subgames), summary: self.summary(id)? })
+    }
+
+    /// The values, in the order in which they would print as the options of one game.
+    pub(super) fn export_all(&mut self, ids: &[Id]) -> Fallible<Vec<Value>> {
+        let (mut subgames, mut seen) = (Vec::new(), FxHashMap::default());
+        let places = ids.iter().map(|&id| self.list(id, &mut subgames, &mut seen));
+        let mut listed: Vec<_> =
+            places.collect::<Fallible<Vec<_>>>()?.into_iter().zip(ids).collect();
+        let places = reorder(&mut subgames).1;
+        listed.sort_unstable_by_key(|&(old, _)| places[old as usize]);
+        listed.into_iter().map(|(_, &id)| self.export(id)).collect()
     }
 
     fn list(

@@ -17,6 +17,7 @@ mod dominance;
 mod dyadic;
 mod form;
 mod notation;
+mod operators;
 mod record;
 #[cfg(feature = "generate")]
 mod sealing;
@@ -35,7 +36,7 @@ pub(crate) use cache::Cache;
 pub use dyadic::Dyadic;
 pub use form::Value;
 pub use notation::Notation;
-pub(crate) use notation::{MAX_TEXT, looks_like_expression, shown, unquoted};
+pub(crate) use notation::{MAX_TEXT, is_expression, shown, unquoted};
 pub(crate) use record::Record;
 #[cfg(feature = "generate")]
 pub(crate) use sealing::Loader;

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use tempfile::tempdir;
 
 /// The exit code, stdout and stderr of a line that is run in `folder`.
-fn shell(folder: &Path, tables: &Path, line: &str) -> (i32, String, String) {
+pub fn shell(folder: &Path, tables: &Path, line: &str) -> (i32, String, String) {
     let programs = Path::new(env!("CARGO_BIN_EXE_domtb")).parent().unwrap().display();
     let output = Command::new("sh")
         .args(["-c", line])
@@ -26,39 +26,8 @@ fn run(line: &str) -> (i32, String, String) {
 }
 
 #[test]
-fn the_manual_shows_real_output_and_real_pictures() {
-    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
-    let folder = tempdir().unwrap();
-    // The tutorial comes first, and generates the tables for the other pages.
-    for page in [
-        "tutorial.md",
-        "../README.md",
-        "commands.md",
-        "values.md",
-        "find.md",
-        "pictures.md",
-        "solvers.md",
-    ] {
-        let text = std::fs::read_to_string(docs.join(page)).unwrap();
-        let blocks =
-            text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
-        let steps: Vec<_> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
-        assert!(!steps.is_empty(), "{page}");
-        for step in steps {
-            let (line, shown) = step.split_once('\n').unwrap_or((step, ""));
-            let (code, output, errors) = shell(folder.path(), Path::new("tables"), line);
-            assert_eq!((code, output.trim_end()), (0, shown), "{page}: {line}: {errors}");
-        }
-    }
-    for name in ["thermograph.svg", "position.svg", "sheet.svg"] {
-        let read = |folder: &Path| std::fs::read_to_string(folder.join(name)).unwrap();
-        assert_eq!(read(&docs.join("images")), read(folder.path()), "{name}");
-    }
-}
-
-#[test]
 fn the_examples_in_help_run() {
-    for command in ["find", "export", "calc", "compare", "draw"] {
+    for command in ["find", "export", "calc", "compare", "draw", "reach", "moves", "tree"] {
         let help = run(&format!("domtb {command} --help")).1;
         for example in help.split_once("Examples:\n").unwrap().1.lines() {
             let (code, _, errors) = run(example);
@@ -76,6 +45,10 @@ fn commands_give_their_answers() {
         ("domtb calc '[1x4] + [1x2]' --game cram", "*3"),
         ("domtb calc '[...|#..|#.#] + [.##|...|..#]'", "0"),
         ("domtb compare -1 -^", "<"),
+        (
+            "domtb draw --thermograph v > a; domtb draw --thermograph '{*|0}' | cmp - a && echo same",
+            "same",
+        ),
         ("domtb compare '[4x4]' '+-{0,{{2|0},2Tiny(2)|{2|0},Miny(2)}}'", "="),
         ("domtb find --value 1 --left horizontal --limit 1 --format tsv | cut -f1", "position\n.."),
         ("domtb find --cells 2 --mean 1.. --outcome l --left horizontal --count", "1"),

@@ -5,6 +5,8 @@
 mod commands;
 mod find;
 #[cfg(unix)]
+mod manual;
+#[cfg(unix)]
 mod output;
 #[allow(dead_code)]
 #[path = "../support/program.rs"]

@@ -73,6 +73,10 @@ fn every_spelling_of_a_graph_reads_alike() {
         "From,To\na,b,\n,,\na, c\n\"b\",\"c\"\n",
         "sep=;\nsource;target\na;b\na;c\nb;c\n",
         "# my game\na -> b;\na->c\nb -> c\nc\n",
+        "from,to,note\na,b,\"two\n\n# lines\"\na, \"c\"\nb,c\n",
+        "a --> b\na --> c\nb --> c\n",
+        "from,to,player\na,b,both\na,c,\nb,c,either\n",
+        "#moves of the game\na b\na c\nb c\n",
         "a\tb\na\tc\nb\tc\n",
         "```csv\nnote,to,from\ngood move,b,a\n,c,a\nnote,to,from\n,c,b\n```",
     ];
@@ -85,6 +89,10 @@ fn every_spelling_of_a_graph_reads_alike() {
         ("1,3 1,1", ["1,3", "1,1"]),
         ("New York,Boston", ["New York", "Boston"]),
         ("\"a \"\"b\"\"\" c", ["a \"b\"", "c"]),
+        ("#1 #2", ["#1", "#2"]),
+        ("start -> game over", ["start", "game over"]),
+        ("1,3 -> 1,1", ["1,3", "1,1"]),
+        ("\"a:\" -> \"b, c\"", ["a:", "b, c"]),
         ("#.|#. ##|##", ["#.|#.", "##|##"]),
     ];
     for (text, [from, to]) in names {
@@ -99,12 +107,50 @@ fn every_spelling_of_a_graph_reads_alike() {
         "a,b,1\nb,c,2",
         "My game\nfrom to\na b",
         "from,to\n,b",
+        "a -> b, c",
+        "a -> b c\nb -> d",
+        "a -> {b c}\nb -> c",
+        "a b,c\nb c",
+        "a: b, c\nb: c, d",
+        "a:b\nb:c",
+        "a => b, c",
+        "from,to,who\na,b,Alice",
+        "from,to,by\na,b,L",
     ] {
         assert!(
             matches!(GameGraph::read(text.as_bytes(), false), Err(Error::Parse { .. })),
             "{text:?}"
         );
     }
+}
+
+#[test]
+fn a_line_that_could_be_read_otherwise_gets_a_note() {
+    let read = |text: &str, header| GameGraph::read_with(text.as_bytes(), false, header).unwrap();
+    for (text, header, nodes, note) in [
+        ("Position,Next\n3,2\n2,1", false, 5, "--header"),
+        ("Position,Next\n3,2\n2,1", true, 3, ""),
+        ("Position;Next;Why\n3;2;so", true, 2, "from `Position` to `Next`"),
+        ("to from\nfrom end", true, 2, ""),
+        ("#1 a\na b", false, 2, "line 1"),
+        ("from,to\na,\"b, c\"\nb,c", false, 4, "line 2"),
+    ] {
+        let graph = read(text, header);
+        let notes = graph.notes().join("\n");
+        assert_eq!(graph.nodes().len(), nodes, "{text}");
+        assert!(notes.contains(note) && notes.is_empty() == note.is_empty(), "{text}: {notes}");
+    }
+}
+
+#[test]
+fn a_pass_is_the_longest_play_to_the_end() {
+    let graph = GameGraph::read(&b"a b\na d\nb c\nc d\ne d"[..], false).unwrap();
+    let passes: Vec<_> = graph.nodes().iter().map(|node| node.pass().unwrap()).collect();
+    assert_eq!(passes, [3, 2, 0, 1, 1]);
+    let mut strategy = domtb::Unfolding::default();
+    strategy.strategy = true;
+    let tree = graph.tree(Some("a"), strategy).unwrap();
+    assert_eq!(Vec::from_iter(tree.nodes().iter().map(|node| node.name())), ["a", "d"]);
 }
 
 #[test]
@@ -124,7 +170,7 @@ fn names_that_look_alike_get_a_note() {
 fn names_stay_text_in_every_format() {
     let (none, text) = (Path::new("none"), "=1+1 <b>&\\\"\u{1b}\n");
     let found = records(none, "label -", text);
-    let expected = json!({"node": "=1+1", "outcome": "N", "value": "*", "nimber": 1, "winning_moves": ["<b>&\\\"\u{1b}"], "games": 1});
+    let expected = json!({"node": "=1+1", "outcome": "N", "value": "*", "nimber": 1, "winning_moves": ["<b>&\\\"\u{1b}"], "pass": 1, "games": 1});
     assert_eq!(found[0], expected);
     for (format, escaped) in [
         ("tsv", "\t'=1+1\t"),

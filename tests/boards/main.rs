@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod graphs;
+mod lessons;
 mod moves;
 #[path = "../support/program.rs"]
 mod program;

@@ -59,11 +59,11 @@ fn trees(all_small: bool) -> impl Strategy<Value = Tree> {
     })
 }
 
-fn values(all_small: bool) -> impl Strategy<Value = Value> {
+pub fn values(all_small: bool) -> impl Strategy<Value = Value> {
     trees(all_small).prop_map(|tree| tree.value())
 }
 
-fn sum(a: &Value, b: &Value) -> Value {
+pub fn sum(a: &Value, b: &Value) -> Value {
     a.checked_add(b).unwrap()
 }
 

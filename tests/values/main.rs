@@ -4,6 +4,7 @@ mod laws;
 #[path = "../support/naive.rs"]
 mod naive;
 mod notation;
+mod operators;
 mod pictures;
 
 use domtb::Value;

@@ -28,6 +28,9 @@ fn exception(error: domtb::Error) -> PyErr {
         Some(Cause::Time) => "; where the call takes a timeout, raise it".into(),
         Some(Cause::Nodes) => "; raise max_nodes".into(),
         Some(Cause::TooLarge) => "; cover more squares".into(),
+        Some(Cause::Game(game)) => format!("; open a Tablebase with game='{game}'"),
+        Some(Cause::Mover) => "; pass to_move".into(),
+        Some(Cause::Tree) => "; pass depth, merge or strategy".into(),
         Some(Cause::Digits) => "; write `.` and `#`".into(),
         Some(Cause::Tables { is_searchable: true, .. }) => "; pass search=True".into(),
         Some(Cause::Tables { game, cells: Some(cells), command: Some(_), .. }) => {

@@ -5,7 +5,9 @@ use std::hash::Hash;
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use crate::{Error, Play, Result};
+use crate::cause::Cause;
+use crate::error::{Error, Result};
+use crate::play::Play;
 
 /// Counts stop here. Larger ones would fill the memory, and JSON readers would see infinity.
 pub(super) const MAX_COUNT_BITS: u64 = 1023;
@@ -32,7 +34,7 @@ impl Arcs {
         roots: Vec<K>,
         (depth, merge): (Option<usize>, bool),
         most: usize,
-        followers: impl Fn(&K, Sink<K>) -> Result<()>,
+        mut followers: impl FnMut(&K, Sink<K>) -> Result<()>,
     ) -> Result<(Vec<K>, Self)> {
         let mut numbers: FxHashMap<K, usize> = roots.iter().cloned().zip(0..).collect();
         let (mut keys, mut arcs) = (roots, Self::default());
@@ -45,11 +47,8 @@ impl Arcs {
                 followers(&key, &mut |play, next, weight| {
                     cost += weight;
                     if cost > most {
-                        let or =
-                            if merge { "" } else { ", or merge repeated positions with --merge" };
-                        return Err(Error::Limit(format!(
-                            "the tree is too large to list; cut it short with --depth{or}"
-                        )));
+                        return Err(Error::Limit("the tree is too large to list".into())
+                            .because(Cause::Tree));
                     }
                     let to = numbers.get(&next).copied().unwrap_or(keys.len());
                     if to == keys.len() {
@@ -105,6 +104,15 @@ impl Arcs {
             }
         }
         Ok(order)
+    }
+
+    /// For each node, the most moves that can be played from it.
+    pub fn passes(&self, order: &[usize]) -> Vec<usize> {
+        let mut passes = vec![0; self.ends.len()];
+        for &node in order {
+            passes[node] = self.from(node).iter().map(|arc| passes[arc.to] + 1).max().unwrap_or(0);
+        }
+        passes
     }
 
     /// For each node, the ways to play from it to the end, unless they are too many.

@@ -5,8 +5,10 @@
 
 mod arcs;
 mod edge_list;
+mod grow;
 mod layout;
 mod lookalikes;
+mod names;
 mod picture;
 mod write;
 
@@ -16,7 +18,10 @@ use num_bigint::BigUint;
 
 use self::arcs::{Arc, Arcs, Sink};
 pub use self::write::GraphFormat;
-use crate::{Error, Game, Outcome, Play, Player, Result, State, Value, Verdict};
+use crate::error::{Error, Result};
+use crate::game::{Outcome, Player};
+use crate::play::State;
+use crate::value::Value;
 
 /// The most moves in a tree, for small positions.
 pub(super) const MAX_MOVES: usize = 2_000_000;
@@ -29,6 +34,8 @@ pub struct Unfolding {
     pub depth: Option<usize>,
     /// Whether a position that is reached in several ways is one node.
     pub merge: bool,
+    /// Whether a player who can win has just one winning move. The loser keeps every reply.
+    pub strategy: bool,
 }
 
 /// A labelled node of a [`GameGraph`].
@@ -40,6 +47,7 @@ pub struct Node {
     outcome: Outcome,
     value: Option<Value>,
     games: Option<BigUint>,
+    pass: Option<usize>,
     /// Whether the game ends here, which a node at the depth limit cannot show by its moves.
     terminal: bool,
 }
@@ -74,6 +82,12 @@ impl Node {
         self.games.as_ref().map(BigUint::to_string)
     }
 
+    /// The pass in which working back from the ends of the game labels this node: 0 where there is
+    /// no move, else one more than the greatest among its followers. Unknown if the game is too large.
+    pub fn pass(&self) -> Option<usize> {
+        self.pass
+    }
+
     /// The cost of keeping a copy, where a small node costs 1.
     fn weight(&self) -> usize {
         match &self.name {
@@ -106,6 +120,7 @@ pub struct GameGraph {
     arcs: Arcs,
     /// Empty for a user's graph as it was read, which is listed node by node.
     roots: Vec<usize>,
+    notes: Vec<String>,
     impartial: bool,
     misere: bool,
 }
@@ -117,7 +132,19 @@ impl GameGraph {
     /// # Errors
     /// [`Error::Parse`] for a line that is no move, and [`Error::Invalid`] for a cycle or no nodes.
     pub fn read(text: impl BufRead, misere: bool) -> Result<Self> {
-        let (names, arcs) = edge_list::read(text)?;
+        Self::read_with(text, misere, false)
+    }
+
+    /// [`GameGraph::read`], for a file whose first line names the columns if `header` is set.
+    ///
+    /// # Errors
+    /// As [`GameGraph::read`].
+    pub fn read_with(text: impl BufRead, misere: bool, header: bool) -> Result<Self> {
+        let (names, arcs, mut notes) = edge_list::read(text, header)?;
+        if let Some(pair) = lookalikes::find(names.iter().map(String::as_str)) {
+            let [a, b] = pair.map(write::printable);
+            notes.push(format!("`{a}` and `{b}` are read as two different nodes"));
+        }
         let order = arcs.order().map_err(|cycle| {
             let shown = |&node: &usize| format!("`{}`", write::printable(&names[node]));
             let mut steps: Vec<_> = cycle.iter().take(8).map(shown).collect();
@@ -139,6 +166,7 @@ impl GameGraph {
         }
         let values: Vec<_> =
             (0..=*nimbers.iter().max().unwrap_or(&0) as u32).map(Value::nimber).collect();
+        let passes = arcs.passes(&order);
         let nodes = names.into_iter().zip(arcs.games(&order)).enumerate();
         let nodes = nodes.map(|(node, (name, games))| Node {
             name: Name::Given(name),
@@ -146,48 +174,10 @@ impl GameGraph {
             outcome: if nimbers[node] == 0 { Outcome::P } else { Outcome::N },
             value: (!misere).then(|| values[nimbers[node]].clone()),
             games,
+            pass: Some(passes[node]),
             terminal: arcs.from(node).is_empty(),
         });
-        Ok(Self { nodes: nodes.collect(), arcs, roots: Vec::new(), impartial: true, misere })
-    }
-
-    /// The tree of a position, with the labels that `judge` gives. Domineering players alternate.
-    pub(super) fn grow(
-        (game, misere): (Game, bool),
-        root: (State, Option<Player>),
-        unfolding: Unfolding,
-        mut judge: impl FnMut(&State) -> Result<Verdict>,
-    ) -> Result<Self> {
-        type Key = (State, Option<Player>);
-        let followers = |(state, player): &Key, sink: Sink<Key>| {
-            state.followers(*player).try_for_each(|(play, after)| {
-                let next = match play {
-                    Play::Domino(domino) if !game.is_impartial() => {
-                        Some(domino.direction.opponent())
-                    }
-                    _ => None,
-                };
-                sink(Some(play), (after, next), state.weight())
-            })
-        };
-        let explore =
-            |depth| Arcs::explore(vec![root.clone()], (depth, true), MAX_MOVES, followers);
-        let count = |arcs: &Arcs| arcs.games(&arcs.order().unwrap_or_default());
-        let (keys, arcs) = explore(unfolding.depth)?;
-        // Breadth first, the nodes within a depth have the same numbers as in the whole graph.
-        let games = match unfolding.depth {
-            None => count(&arcs),
-            Some(_) => explore(None).map(|(_, whole)| count(&whole)).unwrap_or_default(),
-        };
-        let games = games.into_iter().chain(std::iter::repeat(None));
-        let nodes = keys.into_iter().zip(games).map(|((state, to_move), games)| {
-            let Verdict { outcome, value, .. } = judge(&state)?;
-            let terminal = state.followers(to_move).next().is_none();
-            Ok(Node { name: Name::State(state), to_move, outcome, value, games, terminal })
-        });
-        let nodes = nodes.collect::<Result<_>>()?;
-        let merged = Self { nodes, arcs, roots: vec![0], impartial: game.is_impartial(), misere };
-        if unfolding.merge { Ok(merged) } else { merged.tree(None, unfolding) }
+        Ok(Self { nodes: nodes.collect(), arcs, roots: Vec::new(), notes, impartial: true, misere })
     }
 
     /// The tree below the node named `root`, or below all nodes that no move leads to.
@@ -204,14 +194,32 @@ impl GameGraph {
             }
         };
         let followers = |&node: &usize, sink: Sink<usize>| {
-            self.arcs.from(node).iter().try_for_each(|&Arc { to, play }| {
+            let moves = self.arcs.from(node);
+            // The quickest win of each player, if they have one. A node says who moves after it.
+            let best = [None, Some(Player::Vertical), Some(Player::Horizontal)].map(|next| {
+                let own =
+                    moves.iter().map(|arc| arc.to).filter(|&to| self.nodes[to].to_move == next);
+                let winning =
+                    own.filter(|&to| unfolding.strategy && self.nodes[to].is_won_by_reaching());
+                (next, winning.min_by_key(|&to| self.nodes[to].pass))
+            });
+            let is_shown = |arc: &&Arc| {
+                let next = self.nodes[arc.to].to_move;
+                best.contains(&(next, None)) || best.contains(&(next, Some(arc.to)))
+            };
+            moves.iter().filter(is_shown).try_for_each(|&Arc { to, play }| {
                 sink(play, to, if unfolding.merge { 0 } else { self.nodes[to].weight() })
             })
         };
         let (count, how) = (roots.len(), (unfolding.depth, unfolding.merge));
         let (sources, arcs) = Arcs::explore(roots, how, MAX_MOVES, followers)?;
         let nodes = sources.into_iter().map(|node| self.nodes[node].clone()).collect();
-        Ok(Self { nodes, arcs, roots: (0..count).collect(), ..*self })
+        Ok(Self { nodes, arcs, roots: (0..count).collect(), notes: self.notes.clone(), ..*self })
+    }
+
+    /// What the user should be told of how their file was read, where it could be read otherwise.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Two of a user's names that differ only in case, in a final full stop, in their Unicode form

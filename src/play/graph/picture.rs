@@ -5,8 +5,11 @@ use std::io::{self, Write};
 use super::Name;
 use super::layout::Layout;
 use super::write::View;
-use crate::draw::{Card, Link};
-use crate::{Error, Picture, Position, Result, State};
+use crate::cause::Cause;
+use crate::draw::{Card, Link, Picture};
+use crate::error::{Error, Result};
+use crate::play::State;
+use crate::shape::Position;
 
 const MAX_SVG_NODES: usize = 5000;
 
@@ -22,7 +25,7 @@ impl View<'_> {
     fn caption(&self, node: usize) -> Vec<String> {
         let name = self.board(node).is_none().then(|| self.name(node));
         let to_move = self.graph.nodes[node].to_move.map(|player| format!("{player} next"));
-        [name, Some(self.label(node)), to_move].into_iter().flatten().collect()
+        [name, Some(self.label(node)), to_move, self.pass(node)].into_iter().flatten().collect()
     }
 
     pub(super) fn dot(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -71,8 +74,9 @@ impl View<'_> {
         else {
             let moves = self.graph.arcs.all.len();
             return Err(Error::Limit(format!(
-                "{nodes} nodes and {moves} moves are too much for a picture; use --depth, --merge or --format dot"
-            )));
+                "{nodes} nodes and {moves} moves are too much for a picture"
+            ))
+            .because(Cause::Tree));
         };
         let card = |(node, (place, lanes))| {
             let moves = self.graph.arcs.from(node).iter().zip::<Vec<_>>(lanes);

@@ -7,7 +7,10 @@ use serde_json::json;
 
 use super::arcs::{Arc, MAX_COUNT_BITS};
 use super::{GameGraph, Name, Node};
-use crate::{Error, Notation, Outcome, Player, Result};
+use crate::error::{Error, Result};
+use crate::game::{Game, Outcome, Player};
+use crate::style::{RecordFormat, Style};
+use crate::value::Notation;
 
 /// Deeper lines are indented no further, and say their depth.
 const MAX_INDENT: usize = 64;
@@ -27,12 +30,14 @@ pub enum GraphFormat {
     Dot,
     /// A picture.
     Svg,
+    /// As `Tsv`, with commas.
+    Csv,
 }
 
 /// A graph with its labels as the user wants to read them.
 pub(super) struct View<'a> {
     pub graph: &'a GameGraph,
-    pub left: Player,
+    style: Style,
     /// By node.
     values: Vec<Option<String>>,
 }
@@ -51,18 +56,16 @@ impl GameGraph {
         out: impl Write,
     ) -> Result<()> {
         let left = if self.impartial { Player::Vertical } else { left };
-        let text = |node: &Node| match (&node.value, left) {
-            (None, _) => Ok(None),
-            (Some(value), Player::Vertical) => value.to_text(notation).map(Some),
-            (Some(value), Player::Horizontal) => (-value).to_text(notation).map(Some),
-        };
+        let style = Style::new(Game::default(), left, notation);
+        let text = |node: &Node| node.value.as_ref().map(|value| style.text(value)).transpose();
         let values = self.nodes.iter().map(text).collect::<Result<_>>()?;
-        let view = View { graph: self, left, values };
+        let view = View { graph: self, style, values };
         let mut out = io::BufWriter::new(out);
         let written = match format {
             GraphFormat::Text => view.text(&mut out),
             GraphFormat::Json => view.json(&mut out),
-            GraphFormat::Tsv => view.tsv(&mut out),
+            GraphFormat::Tsv => view.rows(RecordFormat::Tsv, &mut out),
+            GraphFormat::Csv => view.rows(RecordFormat::Csv, &mut out),
             GraphFormat::Dot => view.dot(&mut out),
             GraphFormat::Svg => out.write_all(view.picture()?.to_svg().as_bytes()),
         };
@@ -85,8 +88,7 @@ pub(super) fn printable(text: &str) -> String {
 
 impl View<'_> {
     pub fn outcome(&self, node: usize) -> Outcome {
-        let outcome = self.graph.nodes[node].outcome;
-        if self.left == Player::Vertical { outcome } else { outcome.swapped() }
+        self.style.seen(self.graph.nodes[node].outcome)
     }
 
     pub fn name(&self, node: usize) -> String {
@@ -98,6 +100,10 @@ impl View<'_> {
         let value = self.values[node].as_ref().map_or(String::new(), |value| format!("  {value}"));
         let cut = self.graph.arcs.from(node).is_empty() && !self.graph.nodes[node].terminal;
         format!("{}{value}{}", self.outcome(node), if cut { "  ..." } else { "" })
+    }
+
+    pub fn pass(&self, node: usize) -> Option<String> {
+        self.graph.nodes[node].pass.map(|pass| format!("pass {pass}"))
     }
 
     pub fn wins(&self, arc: &Arc) -> bool {
@@ -128,7 +134,8 @@ impl View<'_> {
         let s = if graph.nodes.len() == 1 { "" } else { "s" };
         let mut key = "N: the next player wins. P: the previous player wins.".to_owned();
         if !graph.impartial {
-            key += &format!(" L: {} wins. R: {} wins.", self.left, self.left.opponent());
+            key +=
+                &format!(" L: {} wins. R: {} wins.", self.style.left, self.style.left.opponent());
         }
         if graph.misere {
             key += " Misère play has no values.";
@@ -142,15 +149,13 @@ impl View<'_> {
         }
         let mut shown = vec![false; self.graph.nodes.len()];
         for &root in &self.graph.roots {
-            let to_move =
-                self.graph.nodes[root].to_move.map(|player| format!("  ({player} to move)"));
-            writeln!(
-                out,
-                "{}  {}{}",
-                self.name(root),
-                self.label(root),
-                to_move.unwrap_or_default()
-            )?;
+            let to_move = self.graph.nodes[root].to_move.map(|player| format!("{player} to move"));
+            write!(out, "{}  {}", self.name(root), self.label(root))?;
+            [to_move, self.pass(root)]
+                .iter()
+                .flatten()
+                .try_for_each(|it| write!(out, "  ({it})"))?;
+            writeln!(out)?;
             let mut path = vec![self.graph.arcs.from(root).iter()];
             while let Some(rest) = path.last_mut() {
                 let Some(arc) = rest.next() else {
@@ -166,6 +171,7 @@ impl View<'_> {
                 let repeated = std::mem::replace(&mut shown[arc.to], true) && !below.is_empty();
                 let notes = [
                     arc.play.map(|play| play.to_string()),
+                    self.pass(arc.to),
                     (path.len() > MAX_INDENT).then(|| format!("depth {}", path.len())),
                     repeated.then(|| "as above".into()),
                 ];
@@ -187,7 +193,7 @@ impl View<'_> {
                 line += if nth == 0 { "  wins by moving to " } else { " or " };
                 line += &self.name(to);
             }
-            writeln!(out, "{}", line.trim_end())?;
+            writeln!(out, "{line}  ({})", self.pass(node).unwrap_or_default())?;
         }
         Ok(())
     }
@@ -203,7 +209,7 @@ impl View<'_> {
                 record
             };
             let winning = || self.winning(id).map(|to| self.graph.nodes[to].name()).collect();
-            let fields: [(&str, Option<serde_json::Value>); 9] = [
+            let fields: [(&str, Option<serde_json::Value>); 10] = [
                 ("id", is_tree.then(|| id.into())),
                 (if given { "node" } else { "position" }, Some(node.name().into())),
                 ("to_move", node.to_move.map(|player| player.to_string().into())),
@@ -213,6 +219,7 @@ impl View<'_> {
                 ("winning_moves", (!is_tree).then(winning)),
                 ("terminal", is_tree.then(|| node.terminal.into())),
                 ("moves", is_tree.then(|| self.graph.arcs.from(id).iter().map(step).collect())),
+                ("pass", Some(node.pass.into())),
             ];
             out.write_all(b"{")?;
             for (key, value) in fields {
@@ -224,10 +231,7 @@ impl View<'_> {
         Ok(())
     }
 
-    fn tsv(&self, out: &mut dyn Write) -> io::Result<()> {
-        let given = matches!(self.graph.nodes[0].name, Name::Given(_));
-        let name = if given { "node" } else { "position" };
-        writeln!(out, "id\t{name}\tto_move\toutcome\tvalue\tnimber\tgames\tmoves\twinning_moves")?;
+    fn rows(&self, format: RecordFormat, out: &mut dyn Write) -> io::Result<()> {
         for (id, node) in self.graph.nodes.iter().enumerate() {
             let name = self.name(id);
             // A spreadsheet would run these as formulas, or take the quote for its own.
@@ -235,18 +239,21 @@ impl View<'_> {
             let ids = |ids: &mut dyn Iterator<Item = usize>| {
                 ids.map(|id| id.to_string()).collect::<Vec<_>>().join(" ")
             };
-            let cells = [
-                id.to_string(),
-                if risky { format!("'{name}") } else { name },
-                node.to_move.map(|player| player.to_string()).unwrap_or_default(),
-                self.outcome(id).to_string(),
-                self.values[id].clone().unwrap_or_default(),
-                self.nimber(id).map(|nimber| nimber.to_string()).unwrap_or_default(),
-                node.games().unwrap_or_default(),
-                ids(&mut self.graph.arcs.from(id).iter().map(|arc| arc.to)),
-                ids(&mut self.winning(id)),
-            ];
-            writeln!(out, "{}", cells.join("\t"))?;
+            let key = if matches!(node.name, Name::Given(_)) { "node" } else { "position" };
+            let record = json!({
+                "id": id,
+                key: if risky { format!("'{name}") } else { name },
+                "to_move": node.to_move.map(|player| player.to_string()),
+                "outcome": self.outcome(id).to_string(),
+                "value": self.values[id],
+                "nimber": self.nimber(id),
+                "games": node.games(),
+                "moves": ids(&mut self.graph.arcs.from(id).iter().map(|arc| arc.to)),
+                "winning_moves": ids(&mut self.winning(id)),
+                "pass": node.pass,
+            });
+            let header = if id == 0 { format.header(&record) } else { String::new() };
+            write!(out, "{header}{}", format.line(&record))?;
         }
         Ok(())
     }

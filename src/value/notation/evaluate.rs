@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use super::literal::Cursor;
 use super::parse::{Step, compile};
+use crate::error::{Error, Result};
 use crate::value::{Arena, Budget, Dyadic, Fallible, Id, Value};
-use crate::{Error, Result};
 
 impl Value {
     /// The value of an expression such as `3 x {2|1} - [2x4] + ^*`.
     ///
-    /// `position` is given the text inside each pair of square brackets, and returns its value.
+    /// `position` is given the text inside each pair of square brackets, or a whole
+    /// `Domineering(...)`, and returns its value.
     ///
     /// ```
     /// use domtb::{Budget, Value};
@@ -33,9 +34,10 @@ impl Value {
         let (mut arena, mut stack) = (Arena::new(budget), Vec::new());
         for step in steps {
             let operands = match step {
-                Step::Atom(_) | Step::Position(..) => 0,
-                Step::Negate | Step::Times(_) | Step::Tiny => 1,
-                Step::Add => 2,
+                Step::Atom(_) | Step::Position(..) | Step::UpsTo(_) => 0,
+                Step::Negate | Step::Times(_) | Step::Tiny | Step::Reduce => 1,
+                Step::Add | Step::Cool(_) | Step::Heat => 2,
+                Step::Overheat => 3,
                 Step::Game(lefts, rights) => lefts + rights,
                 Step::Switch(lefts) => lefts,
             };
@@ -52,6 +54,19 @@ impl Value {
                     let threat = arena.game([&[Id::ZERO], &[arena.neg(top[0])]])?;
                     arena.game([&[Id::ZERO], &[threat]])?
                 }
+                Step::UpsTo(count) => arena.ups_to(count)?,
+                Step::Cool(start) => {
+                    let tax = arena
+                        .as_atom(top[1])
+                        .filter(|tax| tax.is_number() && tax.number >= Dyadic::ZERO);
+                    let tax = tax.ok_or_else(|| start.error("a tax is a number, at least 0"))?;
+                    arena.cool(top[0], tax.number, &mut Default::default())?
+                }
+                Step::Heat => arena.heat(top[0], None, top[1], &mut Default::default())?,
+                Step::Overheat => {
+                    arena.heat(top[0], Some(top[1]), top[2], &mut Default::default())?
+                }
+                Step::Reduce => arena.reduce(top[0], &mut Default::default())?,
                 Step::Game(lefts, _) => arena.game([&top[..lefts], &top[lefts..]])?,
                 Step::Switch(_) => {
                     let right: Vec<Id> = top.iter().map(|&id| arena.neg(id)).collect();
@@ -77,9 +92,10 @@ fn placed(error: Error, start: Cursor) -> Error {
 
 impl Arena {
     /// The sum of `count` copies, by doubling.
-    fn multiple(&mut self, count: i64, id: Id) -> Fallible<Id> {
+    pub(in crate::value) fn multiple(&mut self, count: i64, id: Id) -> Fallible<Id> {
+        let (id, count) = (self.neg_if(count < 0, id), count.unsigned_abs());
         let mut sum = Id::ZERO;
-        for bit in (0..i64::BITS - count.leading_zeros()).rev() {
+        for bit in (0..u64::BITS - count.leading_zeros()).rev() {
             sum = self.add(sum, sum)?;
             if count >> bit & 1 == 1 {
                 sum = self.add(sum, id)?;

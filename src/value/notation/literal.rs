@@ -1,7 +1,7 @@
 //! A cursor over an expression, and the literals in it: numbers, ups and stars.
 
+use crate::error::{Error, Result};
 use crate::value::{Dyadic, Exceeded};
-use crate::{Error, Result};
 
 /// Each with its size in eighths.
 const FRACTIONS: [(&str, u128); 7] =
@@ -70,7 +70,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The whole number that comes next, if one does.
-    fn count<T: std::str::FromStr>(&mut self) -> Result<Option<T>> {
+    pub fn count<T: std::str::FromStr>(&mut self) -> Result<Option<T>> {
         let start = *self;
         let digits = Some(self.digits()).filter(|digits| !digits.is_empty());
         let too_large = |_| start.limit("this count does not fit");

@@ -10,7 +10,7 @@ mod print;
 mod rope;
 
 pub(crate) use literal::shown;
-pub(crate) use parse::{looks_like_expression, unquoted};
+pub(crate) use parse::{is_expression, unquoted};
 
 /// The most bytes in a value's text, an expression or a line of input.
 pub(crate) const MAX_TEXT: usize = 1 << 20;
@@ -32,7 +32,7 @@ const MAX_NESTING: usize = 1000;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Notation {
-    /// As CGSuite prints: `1*`, `+-1`, `Tiny(2)`, `{3||2*|1*}`.
+    /// Short, and much as CGSuite prints: `1*`, `+-1`, `Tiny(2)`, `{3||2*|1*}`.
     #[default]
     Pretty,
     /// The canonical form in nested braces, with only numbers as leaves: `{0|{0|0}}`.

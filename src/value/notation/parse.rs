@@ -7,12 +7,16 @@
 //! switch  = "+-" (signed | "{" list "}" | "(" list ")")
 //! primary = [number] [ups] [star] | [number] ("Tiny" | "Miny") ["(" sum ")"]
 //!         | "(" sum ")" | "{" list bars list { bars list } "}" | "[" position "]"
+//!         | operator "(" list ")"
+//! ups     = ("^" | "v") [integer | "<" integer ">" | "[" integer "]"] | "^^" | "vv" ...
 //! ```
 
 use super::literal::Cursor;
 use super::{MAX_NESTING, MAX_TEXT, nested};
+use crate::cause::Cause;
+use crate::error::{Error, Result};
+use crate::game::Game;
 use crate::value::{Atom, Dyadic};
-use crate::{Error, Result};
 
 const SWITCH: &[&str] = &["+-", "+−", "±"];
 const MINUS: &[&str] = &["-", "−", "–"];
@@ -30,6 +34,13 @@ pub(super) enum Step<'a> {
     Game(usize, usize),
     /// This many left options, whose negatives are the right ones.
     Switch(usize),
+    /// The sum of the first so many powers of up. It takes no operand.
+    UpsTo(u32),
+    /// With the start of the tax.
+    Cool(Cursor<'a>),
+    Heat,
+    Overheat,
+    Reduce,
 }
 
 pub(super) fn compile(text: &str) -> Result<Vec<Step<'_>>> {
@@ -47,12 +58,9 @@ pub(super) fn compile(text: &str) -> Result<Vec<Step<'_>>> {
     }
 }
 
-/// Whether a line with words in it is an expression, or a faulty one, rather than a title.
-pub(crate) fn looks_like_expression(text: &str) -> bool {
-    let text = &text[unquoted(text)];
-    let starts_with_maths = text.starts_with(|c: char| c.is_ascii_digit() || "{[(^*±+".contains(c));
-    let calls = text.split_whitespace().next().is_some_and(|word| word.contains('('));
-    starts_with_maths || calls || compile(text).is_ok()
+/// Whether `text` has the form of an expression.
+pub(crate) fn is_expression(text: &str) -> bool {
+    compile(text).is_ok()
 }
 
 /// The part of `text` inside any spaces, byte-order mark and pairs of quotes.
@@ -79,7 +87,7 @@ struct Parser<'a> {
     nesting: usize,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     /// Reads what stands between a bracket that was just passed and `close`.
     fn inside<T>(&mut self, close: &str, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.nesting == MAX_NESTING {
@@ -135,6 +143,7 @@ impl Parser<'_> {
                     prefixes.pop_if(|step| matches!(step, Step::Negate)).map_or(number, |_| -number)
                 };
                 self.primary(number.map(signed))?;
+                self.cursor.eat(&[".CanonicalForm"]);
                 break;
             }
         }
@@ -172,7 +181,9 @@ impl Parser<'_> {
 
     fn primary(&mut self, number: Option<Dyadic>) -> Result<()> {
         let start = self.cursor;
-        let (ups, star) = (self.cursor.ups()?, self.cursor.star()?);
+        let power = self.power()?;
+        let ups = if power { Some(0) } else { self.cursor.ups()? };
+        let star = self.cursor.star()?;
         let atom = Atom {
             number: number.unwrap_or_default(),
             ups: ups.unwrap_or(0),
@@ -181,8 +192,8 @@ impl Parser<'_> {
         let tiny = ups.is_none() && star.is_none() && self.tiny()?;
         if number.is_some() || ups.is_some() || star.is_some() {
             self.steps.push(Step::Atom(atom));
-            self.steps.extend(tiny.then_some(Step::Add));
-        } else if tiny {
+            self.steps.extend((tiny || power).then_some(Step::Add));
+        } else if tiny || self.operator()? {
         } else if self.cursor.eat(&["("]) {
             self.inside(")", Self::sum)?;
         } else if self.cursor.eat(&["{"]) {
@@ -190,9 +201,13 @@ impl Parser<'_> {
                 return Err(start.error("these braces need a `|` between the two players' options"));
             }
         } else if self.cursor.eat(&["["]) {
-            self.position(']')?;
+            self.position(self.cursor, ['[', ']'])?;
         } else if self.cursor.eat(&["Domineering(", "game.grid.Domineering("]) {
-            self.position(')')?;
+            self.position(start, ['(', ')'])?;
+        } else if self.cursor.eat(&["Cram(", "game.grid.Cram("]) {
+            return Err(start
+                .error("write a position of Cram in square brackets")
+                .because(Cause::Game(Game::Cram)));
         } else if self.cursor.rest().starts_with(['.', '#']) {
             return Err(start.error("a position goes in square brackets, as in [..|.#]"));
         } else {
@@ -217,12 +232,72 @@ impl Parser<'_> {
         Ok(true)
     }
 
-    fn position(&mut self, close: char) -> Result<()> {
-        let Some((text, _)) = self.cursor.rest().split_once(close) else {
-            return Err(self.cursor.error(format!("this position has no closing `{close}`")));
+    /// `^<n>`, the nth power of up, or `^[n]`, the sum of the first n; and likewise for down.
+    fn power(&mut self) -> Result<bool> {
+        let mut after = self.cursor;
+        let is_down = after.eat(&["v", "↓"]);
+        if !(is_down || after.eat(&["^", "↑"])) || !after.rest().starts_with(['<', '[']) {
+            return Ok(false);
+        }
+        let is_single = after.rest().starts_with('<');
+        after.at += 1;
+        let count = { after }.count::<u32>()?.filter(|&count| count > 0);
+        let count = count.ok_or_else(|| after.expected("a power of 1 or more"))?;
+        after.count::<u32>()?;
+        let close = if is_single { ">" } else { "]" };
+        if !after.eat(&[close]) {
+            return Err(after.expected(&format!("`{close}`")));
+        }
+        self.cursor = after;
+        self.steps.push(Step::UpsTo(count));
+        if is_single {
+            self.steps.extend([Step::UpsTo(count - 1), Step::Negate, Step::Add]);
+        }
+        self.steps.extend(is_down.then_some(Step::Negate));
+        Ok(true)
+    }
+
+    fn operator(&mut self) -> Result<bool> {
+        const FORMS: [&str; 4] = ["cool(G, t)", "heat(G, t)", "overheat(G, s, t)", "reduce(G)"];
+        let start = self.cursor;
+        let name = |form: &'static str| form.split('(').next().unwrap_or_default();
+        let Some(form) = FORMS.into_iter().find(|form| self.cursor.eat(&[name(form)])) else {
+            return Ok(false);
         };
-        self.steps.push(Step::Position(text, self.cursor));
-        self.cursor.at += text.len() + 1;
+        let misused = || start.error(format!("write this as {form}"));
+        if !self.cursor.token(&["("]) {
+            return Err(misused());
+        }
+        let (count, last) = self.inside(")", |parser| {
+            let (mut count, mut last) = (0, parser.cursor);
+            while count == 0 || parser.cursor.token(&[","]) {
+                parser.cursor.skip_spaces();
+                (count, last) = (count + 1, parser.cursor);
+                parser.sum()?;
+            }
+            Ok((count, last))
+        })?;
+        self.steps.push(match (name(form), count) {
+            ("cool", 2) => Step::Cool(last),
+            ("heat", 2) => Step::Heat,
+            ("overheat", 3) => Step::Overheat,
+            ("reduce", 1) => Step::Reduce,
+            _ => return Err(misused()),
+        });
+        Ok(true)
+    }
+
+    /// A position from `start` on. An opening bracket was just passed. A call keeps its name.
+    fn position(&mut self, start: Cursor<'a>, [open, close]: [char; 2]) -> Result<()> {
+        let mut depth = 1;
+        let end = self.cursor.rest().find(|c| {
+            depth += i32::from(c == open) - i32::from(c == close);
+            depth == 0
+        });
+        let unclosed = || self.cursor.error(format!("this position has no closing `{close}`"));
+        self.cursor.at += end.ok_or_else(unclosed)? + 1;
+        let end = self.cursor.at - usize::from(close == ']');
+        self.steps.push(Step::Position(&start.text[start.at..end], start));
         Ok(())
     }
 

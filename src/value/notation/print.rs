@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::rope::{Piece, Rope, Ropes};
 use super::{MAX_NESTING, MAX_TEXT, Notation, nested};
+use crate::error::{Error, Result};
 use crate::value::form::{Subgame, in_content_order};
 use crate::value::{Atom, Dyadic, LEFT, RIGHT, Value};
-use crate::{Error, Result};
 
 /// How much `Display` shows of a value that is too long to parse back.
 const ABRIDGED: usize = 1000;

@@ -1,0 +1,96 @@
+//! Text that knows where it stands in the input, so that a fault has a line and a column.
+
+use std::ops::Range;
+
+use serde_json::Value as Json;
+
+use crate::error::{Error, Result};
+
+/// The text of one item, which starts on `line` after `indent` characters.
+#[derive(Debug)]
+pub(super) struct Text {
+    pub line: usize,
+    pub indent: usize,
+    pub text: String,
+}
+
+impl Text {
+    pub fn span(&self) -> Span<'_> {
+        Span { origin: (self.line, self.indent), ..Span::new(&self.text) }
+    }
+}
+
+/// Part of a text.
+#[derive(Clone, Copy)]
+pub(super) struct Span<'a> {
+    /// The line on which `whole` starts, and the characters before it there.
+    origin: (usize, usize),
+    whole: &'a str,
+    start: usize,
+    end: usize,
+}
+
+impl<'a> Span<'a> {
+    pub fn new(whole: &'a str) -> Self {
+        Self { origin: (1, 0), whole, start: 0, end: whole.len() }
+    }
+
+    pub fn text(self) -> &'a str {
+        &self.whole[self.start..self.end]
+    }
+
+    pub fn part(self, range: Range<usize>) -> Self {
+        Self { start: self.start + range.start, end: self.start + range.end, ..self }
+    }
+
+    pub fn trim(self, marks: &[char]) -> Self {
+        let start = self.text().len() - self.text().trim_start_matches(marks).len();
+        self.part(start..start + self.text().trim_matches(marks).len())
+    }
+
+    /// The parts between `marks`, which are ASCII.
+    pub fn split(self, marks: &'a [char]) -> impl Iterator<Item = Self> {
+        self.text().split(marks).scan(0, move |at, text| {
+            let start = std::mem::replace(at, *at + text.len() + 1);
+            Some(self.part(start..start + text.len()))
+        })
+    }
+
+    /// Text that was decoded from this span. Its faults are placed where it stands, or on this line.
+    pub fn within(self, text: &str) -> Span<'_> {
+        Span { origin: self.place(self.text().find(text).unwrap_or(0)), ..Span::new(text) }
+    }
+
+    fn place(self, at: usize) -> (usize, usize) {
+        let before = self.whole[..self.start + at].replace("\r\n", "\n");
+        let last = before.rsplit(['\n', '\r']).next().unwrap_or_default().chars().count();
+        match before.matches(['\n', '\r']).count() {
+            0 => (self.origin.0, self.origin.1 + last),
+            below => (self.origin.0 + below, last),
+        }
+    }
+
+    pub fn error(self, at: usize, message: impl Into<String>) -> Error {
+        let (line, indent) = self.place(at);
+        Error::parse(line, indent + 1, message)
+    }
+
+    /// If this is a JSON record, the first of the fields `names` that it has.
+    pub fn field(self, names: &[&str]) -> Result<Option<Json>> {
+        if !self.text().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+            return Ok(None);
+        }
+        let record: Json = serde_json::from_str(self.text()).map_err(|error| {
+            self.error(0, format!("this is not one whole JSON record: {error}"))
+        })?;
+        let field = names.iter().map(|name| &record[name]).find(|field| !field.is_null());
+        let missing =
+            || self.error(0, format!("this record has no \"{}\"", names.join("\" or \"")));
+        field.cloned().map(Some).ok_or_else(missing)
+    }
+}
+
+/// A JSON string without its quotes, or other JSON as it is written.
+pub(super) fn plain(json: &Json) -> String {
+    json.as_str().map_or_else(|| json.to_string(), String::from)
+}
