@@ -29,6 +29,20 @@ def require(condition: bool, message: str) -> None:
         raise ValueError(message)
 
 
+def varints(*numbers: int) -> bytes:
+    return b"".join(
+        bytes([n]) if n < 128 else bytes([n % 128 + 128]) + varints(n // 128) for n in numbers
+    )
+
+
+def zigzag(number: int) -> int:
+    return 2 * number if number >= 0 else ~(2 * number)
+
+
+def dyadic(number: Fraction) -> bytes:
+    return varints(zigzag(number.numerator), number.denominator.bit_length() - 1)
+
+
 class Block:
     def __init__(self, data: bytes) -> None:
         self.data, self.at = data, 0
@@ -55,20 +69,85 @@ class Table:
     def __init__(self, path: Path, parent: bytes = bytes(32)) -> None:
         data = path.read_bytes()
         magic, version, game, *self.sides, length = struct.unpack_from("<8sIB3xII8xQ", data)
-        require((magic, version, length) == (b"DOMTB\r\n\x1a", 1, len(data)), f"{path}: not whole")
+        require(magic == b"DOMTB\r\n\x1a" and version in (1, 2), f"{path}: of an unknown format")
+        require(length == len(data), f"{path}: not whole")
         require(data[168:176] == struct.pack("<Q", xxh3(data[:168])), f"{path}: bad header")
         require(data[40:72] == parent, f"{path}: of another build")
         self.partisan, self.digest = game == 0, data[72:104]
         self.sections = list(struct.iter_unpack("<QQ", data[104:168]))
         counts = [-(-items // max(each, 1)) for items, each in self.sections]
+        self.data, self.is_direct = data, version == 2 and path.suffix == ".values"
         blocks, start, seed = [], 176, int.from_bytes(self.digest[:8], "little")
         for k, (end, checksum) in enumerate(struct.iter_unpack("<QQ", data[-16 * sum(counts) :])):
             stored, start = data[start:end], end
             require(xxh3(struct.pack("<QQ", k, xxh3(stored)), seed) == checksum, f"{path}: damaged")
-            blocks.append(decompress(stored))
-        hashes = b"".join(sha256(block).digest() for block in blocks)
-        require(sha256(hashes + parent).digest() == self.digest, f"{path}: bad digest")
+            blocks.append(stored if self.is_direct and k < counts[0] else decompress(stored))
         self.blocks = [[Block(blocks.pop(0)) for _ in range(count)] for count in counts]
+        if self.is_direct:
+            self.recode()
+        hashes = b"".join(sha256(block.data).digest() for part in self.blocks for block in part)
+        require(sha256(hashes + parent).digest() == self.digest, f"{path}: bad digest")
+
+    def bits(self, at: int, width: int) -> int:
+        """The number at a bit of the file."""
+        return int.from_bytes(self.data[at // 8 : at // 8 + 8], "little") >> at % 8 & 2**width - 1
+
+    def array(self, head: Block) -> list[int]:
+        start, length, width = head.varint(), head.varint(), head.varint()
+        return [self.bits(8 * start + k * width, width) for k in range(length)]
+
+    def direct_values(self) -> Iterator[tuple[bytes, list[int], bytes]]:
+        """For each value its plain facts, and its words or else its number."""
+        for head in self.blocks[1]:
+            runs, places, table = self.array(head), self.array(head), head.varint()
+            for k, place in enumerate(places):
+                if k % 8 == 0:
+                    run, lead = Block(self.data[runs[k // 8] : runs[k // 8 + 1]]), 0
+                left, right, heat, mean = struct.unpack_from("<4i", self.data, table + 16 * place)
+                flags = left % 2 + 2 * (right % 2) + 4 * (mean % 2)
+                numbers = (Fraction((field + 1) // 4, 2**22) for field in (left, right, heat, mean))
+                facts = varints(flags) + b"".join(map(dyadic, numbers))
+                if options := run.varint():
+                    lead += run.signed()
+                    yield facts, [lead] + [run.varint() for _ in range(options - 1)], b""
+                else:
+                    yield facts, [], dyadic(run.dyadic())
+
+    def direct_slots(self, head: Block, widths: list[int]) -> Iterator[int | None]:
+        """The id in each slot, or None for an alias."""
+        palette, spans, last = self.array(head), self.array(head), None
+        for slot in range(self.sections[2][0]):
+            if slot % 64 == 0:
+                unit = spans[slot // 16384] + slot % 16384 // 64 * 26
+                *planes, gap = struct.unpack_from("<3QH", self.data, unit)
+                at = 8 * (unit + 26 + gap)
+            kind = sum((plane >> slot % 64 & 1) << k for k, plane in enumerate(planes))
+            if kind >= 2:
+                code, at = self.bits(at, widths[kind - 2]), at + widths[kind - 2]
+                before = sum(2**width for width in widths[: kind - 2])
+                last = code if kind == 7 else palette[before + code]
+            yield last if kind else None
+
+    def recode(self) -> None:
+        """Turns the sections of a values file of format 2 into those of format 1."""
+        values, dictionary = list(self.direct_values()), []
+        for first in range(0, len(values), 256):
+            facts, records, lead = b"", b"", 0
+            for own, words, number in values[first : first + 256]:
+                facts, records = facts + own, records + varints(len(words)) + number
+                if words:
+                    records, lead = records + varints(zigzag(words[0] - lead), *words[1:]), words[0]
+            dictionary.append(Block(varints(len(facts)) + facts + records))
+        head = self.blocks[2][0]
+        widths, frequent = [head.varint() for _ in range(6)], self.array(head)
+        short = {value: code for code, value in enumerate(frequent, 1)}
+        codes = [
+            0 if value is None else short.get(value, len(short) + 1 + value)
+            for value in self.direct_slots(head, widths)
+        ]
+        slots = [Block(varints(*codes[k : k + 4096])) for k in range(0, len(codes), 4096)]
+        self.blocks[:3] = dictionary, [Block(varints(len(frequent), *frequent))], slots
+        self.sections[:3] = (len(values), 256), (1, 1), (len(codes), 4096)
 
     def each(self, section: int) -> Iterator[tuple[Block, int]]:
         """The blocks of a section, each with its number of items."""

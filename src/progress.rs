@@ -21,7 +21,6 @@ pub trait Progress: Sync {
 
 impl Progress for () {}
 
-#[cfg(feature = "scan")]
 impl dyn Progress + '_ {
     /// Reports `steps` and gives the caller its chance to stop the job.
     pub(crate) fn step(&self, steps: u64) -> crate::Result<()> {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The Python reader, which follows docs/format.md, agrees with domtb: on the version-1 fixtures, and
+# The Python reader, which follows docs/format.md, agrees with domtb: on the fixtures of each format, and
 # on new tables that are large enough to have many blocks.
 set -euo pipefail
 target=${CARGO_TARGET_DIR:-$PWD/target}
@@ -35,16 +35,18 @@ positions() {
   }'
 }
 
-export DOMTB_TABLES=tests/data/v1
-agree domineering cells regions find --all-orientations
-agree cram cells regions find --all-orientations
-agree domineering 2x3 regions find --all-orientations --board 2x3
-positions 2 3 | agree domineering 2x3 normal query --only outcomes
-positions 2 3 | agree domineering 2x3 misere query --misere
-positions 1 19 | agree domineering 1x19 normal query --only outcomes
-positions 3 3 | agree cram 3x3 normal query --only outcomes
-printf '%s\n' {0..5},{0..5},{0..5} | agree nimble 3x6 nimbers query
-printf '{%s}\n' {1..259} | agree nimble 1x260 nimbers query
+for DOMTB_TABLES in tests/data/v*; do
+  export DOMTB_TABLES
+  agree domineering cells regions find --all-orientations
+  agree cram cells regions find --all-orientations
+  agree domineering 2x3 regions find --all-orientations --board 2x3
+  positions 2 3 | agree domineering 2x3 normal query --only outcomes
+  positions 2 3 | agree domineering 2x3 misere query --misere
+  positions 1 19 | agree domineering 1x19 normal query --only outcomes
+  positions 3 3 | agree cram 3x3 normal query --only outcomes
+  printf '%s\n' {0..5},{0..5},{0..5} | agree nimble 3x6 nimbers query
+  printf '{%s}\n' {1..259} | agree nimble 1x260 nimbers query
+done
 
 export DOMTB_TABLES=$scratch
 domtb generate --cells 11 --quiet >/dev/null

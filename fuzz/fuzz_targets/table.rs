@@ -1,4 +1,4 @@
-//! The table reader. An input is a list of edits to one of the version-1 fixtures, after which all
+//! The table reader. An input is a list of edits to one of the fixtures, after which all
 //! checksums are made good. So the seed is the input with no edits.
 #![no_main]
 
@@ -18,8 +18,8 @@ thread_local!(static FORGERS: RefCell<Vec<Forger>> = const { RefCell::new(Vec::n
 libfuzzer_sys::fuzz_target!(
     init: {
         rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
-        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/data/v1");
-        FORGERS.set(Fixture::all(&fixtures).into_iter().map(Forger::new).collect());
+        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/data");
+        FORGERS.set(Fixture::in_every_format(&fixtures).into_iter().map(Forger::new).collect());
         FORGERS.with_borrow_mut(|forgers| {
             for forger in forgers {
                 // This has every file written afresh, which shows that forged files are believed.
@@ -34,7 +34,8 @@ libfuzzer_sys::fuzz_target!(
     |input: &[u8]| {
         let Some((&set, script)) = input.split_first() else { return };
         FORGERS.with_borrow_mut(|forgers| {
-            let forger = &mut forgers[usize::from(set) % fixture::SETS.len()];
+            let nth = usize::from(set) % forgers.len();
+            let forger = &mut forgers[nth];
             forger.run_script(script);
             forger.errors();
         });

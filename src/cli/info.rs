@@ -31,7 +31,11 @@ pub struct SetRecord {
     files: usize,
     bad_files: usize,
     bytes: u64,
+    /// Both are the lowest version among the files.
     format_version: u32,
+    format: u32,
+    #[serde(skip)]
+    lacks_values: bool,
 }
 
 fn name(file: &FileInfo) -> String {
@@ -51,7 +55,8 @@ impl SetRecord {
         };
         let has = |wanted: &str| files.iter().any(|file| name(file) == wanted);
         let cells = top(".values").or(top(".outcomes"));
-        let what = if top(".values").is_some() { "values" } else { "outcomes" };
+        let what = if top(".values").is_some() { "values" } else { "only the outcomes" };
+        let format = files.iter().filter_map(|file| file.format).min().unwrap_or(FORMAT_VERSION);
         let fitting = if set == TableSet::Cells { "" } else { " that fit the board" };
         let mut covers = Vec::from_iter(
             cells.map(|cells| format!("{what} of all regions{fitting} up to {cells} cells")),
@@ -69,8 +74,16 @@ impl SetRecord {
             files: files.len(),
             bad_files: files.iter().filter(|file| file.problem.is_some()).count(),
             bytes: files.iter().map(|file| file.bytes).sum(),
-            format_version: FORMAT_VERSION,
+            format_version: format,
+            format,
+            lacks_values: cells.is_some() && top(".values").is_none(),
         }
+    }
+
+    /// The folders of the sets that were copied with only their index and outcomes.
+    pub fn without_values(tablebase: &Tablebase) -> Vec<String> {
+        let sets = Self::all(tablebase).into_iter().filter(|set| set.lacks_values);
+        sets.map(|set| format!("{}/{}", set.game, set.set)).collect()
     }
 
     pub fn all(tablebase: &Tablebase) -> Vec<Self> {
@@ -85,11 +98,12 @@ impl SetRecord {
 impl Info {
     pub fn run(self, options: &Options) -> Status {
         let (mut out, mut rows, mut tally) = (options.output(), Vec::new(), Tally::default());
-        let mut any = false;
+        let (mut any, mut is_old) = (false, false);
         for game in options.games() {
             let tablebase = options.open_options().game(game).open(&options.tables)?;
             for file in tablebase.files() {
                 any = true;
+                is_old |= file.format.is_some_and(|format| format < FORMAT_VERSION);
                 if let Some(problem) = &file.problem {
                     tally.report("", problem);
                 } else if self.files {
@@ -107,7 +121,8 @@ impl Info {
                 out.record(&set, |_| {
                     let (folder, files) =
                         (format!("{game}/{}", set.set), format!("{} files", set.files));
-                    rows.push(vec![folder, set.covers.clone(), files, bytes(set.bytes)]);
+                    let format = format!("format {}", set.format);
+                    rows.push(vec![folder, set.covers.clone(), format, files, bytes(set.bytes)]);
                     Ok(())
                 })?;
             }
@@ -116,10 +131,13 @@ impl Info {
         if !any {
             options.note(&format!("there are no tables in {folder}; `domtb generate` builds them"));
         } else if out.format == Format::Text {
-            writeln!(out, "Tables in {folder}, format version {FORMAT_VERSION}")?;
+            writeln!(out, "Tables in {folder}")?;
             out.table(2, &rows)?;
         }
         out.flush()?;
+        if is_old && out.format == Format::Text {
+            options.note("some tables are in an older format, which is slower to probe; `domtb upgrade` converts them");
+        }
         tally.finish()
     }
 }

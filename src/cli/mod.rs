@@ -21,6 +21,7 @@ pub mod query;
 mod reach;
 mod solve;
 pub mod stats;
+mod upgrade;
 mod verify;
 
 use failure::{Failure, Status};
@@ -43,6 +44,7 @@ pub enum Command {
     Stats(stats::Stats),
     Info(info::Info),
     Verify(verify::Verify),
+    Upgrade(upgrade::Upgrade),
 }
 
 impl Command {
@@ -63,6 +65,7 @@ impl Command {
             Self::Stats(command) => command.run(options),
             Self::Info(command) => command.run(options),
             Self::Verify(command) => command.run(options),
+            Self::Upgrade(command) => command.run(options),
         }
     }
 }

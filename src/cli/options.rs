@@ -76,7 +76,7 @@ pub struct Options {
     /// Where tables live
     #[arg(long, global = true, env = "DOMTB_TABLES", default_value = DEFAULT_TABLES, value_name = "DIR")]
     pub tables: PathBuf,
-    /// The game [default: domineering; for `info` and `verify`, every game]
+    /// The game [default: domineering; for `info`, `verify` and `upgrade`, every game]
     #[arg(long, global = true, ignore_case = true, value_parser = game())]
     game: Option<Game>,
     /// Who counts as Left, the positive player

@@ -35,7 +35,7 @@ impl Verify {
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
         let sample = self.sample.map(|count| Effort::Sample { count, seed });
         let (effort, mut entries) = (sample.or(self.deep.then_some(Effort::All)), 0);
-        let bar = Bar::new(options);
+        let (bar, mut extracts) = (Bar::new(options), Vec::new());
         for game in options.games() {
             let tablebase = options.open_options().game(game).open(&options.tables)?;
             let found = match effort {
@@ -45,6 +45,7 @@ impl Verify {
             entries += found.entries;
             (files, size) = (files + found.files, size + found.bytes);
             problems.extend(found.problems);
+            extracts.extend(super::info::SetRecord::without_values(&tablebase));
         }
         drop(bar);
         if files == 0 {
@@ -60,6 +61,7 @@ impl Verify {
         let problems: Vec<String> = problems.iter().map(Error::to_string).collect();
         let mut record =
             json!({"ok": bad == 0, "files": files, "bytes": size, "problems": problems});
+        record["outcomes_only"] = json!(extracts);
         if effort.is_some() {
             (record["entries"], record["seed"]) = (entries.into(), sample.map(|_| seed).into());
         }
@@ -68,6 +70,9 @@ impl Verify {
                 0 => writeln!(out, "All {files} files are sound ({}).", bytes(size)),
                 _ => writeln!(out, "Bad files: {bad} of {files}."),
             }?;
+            for set in &extracts {
+                writeln!(out, "{set} has only its index and outcomes, and no values.")?;
+            }
             if effort.is_some() {
                 let seed =
                     sample.map(|_| format!(", sampled with --seed {seed}")).unwrap_or_default();

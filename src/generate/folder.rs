@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::table::{FileId, SUMS, Staged, TableSet, create_folder, names_in};
+use crate::table::{Access, FileId, SUMS, Staged, TableFile, TableSet, create_folder, names_in};
 use crate::table::{read_sums, sum_line, sync_folder};
 use crate::{Error, Game, Result};
 
@@ -56,6 +56,12 @@ impl Folder {
         set: TableSet,
         lock: fn(&File) -> Result<(), TryLockError>,
     ) -> Result<Self> {
+        // Every writer comes this way, so none can touch a set that a later release has written in.
+        for id in FileId::list(root, game)?.into_iter().filter(|id| id.set == set.stored()) {
+            if let Err(newer @ Error::Newer { .. }) = TableFile::open(root, id, Access::Reads) {
+                return Err(newer);
+            }
+        }
         let folder = set.folder(root, game);
         create_folder(&folder)?;
         // The file stays: deleting it would let two runs lock two different files.

@@ -7,6 +7,7 @@ mod needs;
 mod nimble;
 mod regions;
 mod steps;
+mod upgrade;
 mod whole;
 
 pub use generation::Generation;

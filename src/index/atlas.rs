@@ -1,4 +1,4 @@
-//! The index of the layers that are in memory, joined for the quickest way from a board to its slot.
+//! The index of the generator's lower layers, joined for the quickest way from a board to its slot.
 //!
 //! It has only the slices of tiles and towers. Whatever it cannot find takes the general way, by
 //! the automaton of its slice, which also tells what is wrong.
@@ -52,23 +52,6 @@ impl Atlas {
         }
     }
 
-    /// The spot of a board, if it is one region of a slice that was added.
-    ///
-    /// On the way it passes `near` slots that come ever closer, for the caller to start loading.
-    #[inline(always)]
-    pub fn spot(&self, board: Packed, near: impl Fn(u64)) -> Option<Spot> {
-        let (key, mut ranking, rows) = self.begin(board);
-        let (step, first_slot) = (self.steps.stepper(), self.slices.get(key.slice())?.1);
-        // Ranking eight rows, used or not, spares a branch that cannot be predicted.
-        for (nth, row) in rows.to_be_bytes().into_iter().enumerate() {
-            ranking = step(ranking, row)?;
-            if (2..5).contains(&nth) {
-                near(first_slot + ranking.so_far());
-            }
-        }
-        self.finish(key, ranking)
-    }
-
     #[inline(always)]
     fn start(&self, key: Key) -> Ranking {
         self.slices.get(key.slice()).map_or_else(Ranking::default, |slice| slice.0)
@@ -113,8 +96,8 @@ pub(crate) struct Locator {
 }
 
 impl Locator {
-    /// [`Atlas::spot`] for each board. Most come in `tiles`, as the argument of [`Tile::new`]. Any
-    /// other has 0 there, and `other` gives it by its place.
+    /// The spot of each board that is one region of a slice that was added. Most come in `tiles`, as
+    /// the argument of [`Tile::new`]. Any other has 0 there, and `other` gives it by its place.
     #[inline(always)]
     pub fn spots(
         &mut self,
@@ -205,11 +188,11 @@ mod tests {
         assert!(expected.iter().flatten().count() > 10_000 && expected.contains(&None));
 
         let parts = |spot: Option<Spot>| spot.map(|it| (it.cells, it.slot, it.transposed));
-        assert!(
-            boards.iter().map(|it| parts(atlas.spot(it.packed()?, |_| ()))).eq(expected.clone())
-        );
-        let (tiles, mut locator) =
-            (boards.iter().map(|board| board.as_tile().unwrap_or(0)), Locator::default());
+        let tile = |board: &Bitboard| match board.packed() {
+            Some(Packed::Tile(it)) if !it.transposed => it.shape.bits.swap_bytes().reverse_bits(),
+            _ => 0,
+        };
+        let (tiles, mut locator) = (boards.iter().map(tile), Locator::default());
         assert!(locator.spots(&atlas, tiles, |nth| boards[nth].packed()).map(parts).eq(expected));
     }
 }

@@ -6,7 +6,7 @@
 use std::sync::OnceLock;
 
 use super::Extent;
-use super::steps::{Ranking, Steps};
+use super::steps::{Ranker, Ranking, Steps};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Edge {
@@ -89,13 +89,20 @@ impl Automaton {
         &edges[edges.partition_point(|edge| edge.before <= rank) - 1..]
     }
 
+    /// The start of a ranking by steps, unless the automaton is too wide or large for them.
+    #[inline(always)]
+    pub fn ranker(&self) -> Option<Ranker<'_>> {
+        let (start, steps) = self.steps.get_or_init(|| Steps::of(self)).as_ref()?;
+        Some(Ranker(*start, steps))
+    }
+
     /// The rank of the shape with these rows, if there is one. Rows of 0 may follow the last.
-    #[inline]
+    #[inline(always)]
     pub fn rank(&self, mut rows: impl Iterator<Item = u64>) -> Option<u64> {
-        let Some((start, steps)) = self.steps.get_or_init(|| Steps::of(self)) else {
+        let Some(Ranker(start, steps)) = self.ranker() else {
             return self.search(rows);
         };
-        rows.try_fold(*start, |ranking, row| steps.stepper()(ranking, row.try_into().ok()?))?
+        rows.try_fold(start, |ranking, row| steps.stepper()(ranking, row.try_into().ok()?))?
             .finish()
     }
 

@@ -4,6 +4,7 @@
 //! counts the paths before its own through an automaton that reads one row at a time. Every
 //! canonical shape has a slot. So have some other orientations, the *aliases*, which hold nothing.
 
+#[cfg(feature = "generate")]
 mod atlas;
 mod automaton;
 #[cfg(feature = "generate")]
@@ -13,10 +14,12 @@ mod steps;
 #[cfg(feature = "generate")]
 mod walk;
 
+#[cfg(feature = "generate")]
 pub(crate) use atlas::{Atlas, Locator, Spot};
 pub(crate) use automaton::Automaton;
 #[cfg(feature = "generate")]
 pub(crate) use build::build_layers;
 pub(crate) use layer::{Extent, Slice, Slices};
+pub(crate) use steps::Ranker;
 #[cfg(feature = "generate")]
 pub(crate) use walk::Walk;

@@ -47,12 +47,6 @@ impl Default for Ranking {
 }
 
 impl Ranking {
-    /// The rank of the first shape that begins with the rows so far.
-    #[inline(always)]
-    pub fn so_far(self) -> u64 {
-        self.rank.into()
-    }
-
     /// The rank, if the rows were those of a path.
     #[inline(always)]
     pub fn finish(self) -> Option<u64> {
@@ -114,5 +108,22 @@ impl Steps {
             let origin = (step.link ^ u32::from(row)).rotate_right(8);
             Some(Ranking { origin, rank: rank.wrapping_add(step.before) })
         }
+    }
+}
+
+/// A ranking with the steps that it goes on in, so that shapes of many slices can take turns.
+#[derive(Clone, Copy)]
+pub(crate) struct Ranker<'a>(pub(super) Ranking, pub(super) &'a Steps);
+
+impl Ranker<'_> {
+    #[inline(always)]
+    pub fn read(&mut self, rows: impl IntoIterator<Item = u8>) {
+        self.0 = rows.into_iter().try_fold(self.0, self.1.stepper()).unwrap_or_default();
+    }
+
+    /// The rank, if the rows were those of a shape.
+    #[inline(always)]
+    pub fn finish(self) -> Option<u64> {
+        self.0.finish()
     }
 }

@@ -1,11 +1,12 @@
 //! Verification of files: every checksum, the digest of what the blocks decode to, and `SHA256SUMS`.
 
 use std::io::ErrorKind;
-use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::table::{Digester, FileId, SUMS, TableFile, digest_of, read_sums, sum_line};
+use crate::table::{
+    Digest, Digester, FileId, SUMS, TableFile, ValuesFile, digest_of, read_sums, sum_line,
+};
 use crate::{Error, Progress, Result, Tablebase};
 
 /// What a verification found.
@@ -32,11 +33,8 @@ impl Tablebase {
         let ids = self.file_ids();
         let files: Vec<_> = ids.iter().map(|&id| self.open_file(id)).collect();
         let headers = || files.iter().flatten().map(|file| &file.header);
-        progress.stage(
-            "verifying",
-            headers().map(|header| header.first_block(header.sections.len())).sum(),
-        );
         let bytes = headers().map(|header| header.length).sum();
+        progress.stage("verifying", bytes);
         let mut found =
             Verification { files: files.len(), bytes, entries: 0, problems: Vec::new() };
         let mut is_sound = |checked: Result<()>| match checked {
@@ -49,20 +47,40 @@ impl Tablebase {
         };
         let mut checked = Vec::new();
         for (id, file) in ids.into_iter().zip(files) {
-            checked.push((id, is_sound(file.and_then(|file| check_digest(&file, progress)))?));
+            checked.push((id, is_sound(file.and_then(|file| self.check_file(file, progress)))?));
         }
         progress.stage("hashing", bytes);
         for set in checked.chunk_by(|a, b| a.0.set == b.0.set) {
-            found.files += usize::from(!is_sound(check_sums(&self.0.root, set, progress))?);
+            found.files += usize::from(!is_sound(check_sums(self, set, progress))?);
         }
         Ok(found)
+    }
+
+    fn check_file(&self, file: TableFile, progress: &dyn Progress) -> Result<()> {
+        if !file.is_direct() {
+            let blocks =
+                |section| (0..file.section(section).blocks()).map(move |block| (section, block));
+            let blocks: Vec<_> = (0..file.header.sections.len()).flat_map(blocks).collect();
+            return check_digest(&file, blocks.len() as u64, progress, |nth| {
+                let (section, block) = blocks[nth as usize];
+                file.read(section, block, |bytes| Some(vec![digest_of(bytes.rest())]))
+            });
+        }
+        file.check(&())?;
+        // Its ids have no meaning above a layer that cannot be opened, which is reported itself.
+        let layer = self.region_set(file.id.set).and_then(|set| set.layer(file.id.layer));
+        let Some(Ok(known)) = layer.map(|layer| layer.values()) else { return Ok(()) };
+        let values = ValuesFile::new(file, known.indices.start)?;
+        check_digest(&values.file, values.pieces(), progress, |piece| values.plain_digests(piece))
     }
 }
 
 /// Checks the list of one set, given its files and whether each is sound. Those that are not have
 /// been reported already, so their lines may say anything.
-fn check_sums(root: &Path, files: &[(FileId, bool)], progress: &dyn Progress) -> Result<()> {
-    let last = files[files.len() - 1].0;
+fn check_sums(tables: &Tablebase, files: &[(FileId, bool)], progress: &dyn Progress) -> Result<()> {
+    let (root, last) = (&tables.0.root, files[files.len() - 1].0);
+    // A copy of the index and the outcomes alone may come with the whole set's list, or with none.
+    let is_extract = tables.lacks_values(last.set);
     let folder = last.set.folder(root, last.game);
     let fault = |reason: String, ids: &[FileId]| {
         // A run hashes the files that it is asked for, and the top layer takes in those below.
@@ -73,6 +91,7 @@ fn check_sums(root: &Path, files: &[(FileId, bool)], progress: &dyn Progress) ->
     };
     const UNFINISHED: &str = "as it would be if a run or a copy has not finished";
     let text = match read_sums(&folder) {
+        Err(error) if error.kind() == ErrorKind::NotFound && is_extract => return Ok(()),
         Err(error) if error.kind() == ErrorKind::NotFound => {
             return fault(format!("it is missing, {UNFINISHED}"), &[last]);
         }
@@ -93,25 +112,30 @@ fn check_sums(root: &Path, files: &[(FileId, bool)], progress: &dyn Progress) ->
             fault(format!("it is without a line for {}, {UNFINISHED}", id.name()), &wrong)
         }
         Some(id) => fault(format!("its hash of {} is not that file's", id.name()), &wrong),
-        None if known < text.lines().count() => fault("it has a line for no table".into(), &[last]),
+        None if known < text.lines().count() && !is_extract => {
+            fault("it has a line for no table".into(), &[last])
+        }
         None => Ok(()),
     }
 }
 
-fn check_digest(file: &TableFile, progress: &dyn Progress) -> Result<()> {
-    const TOGETHER: u64 = 4096;
+/// Checks a file's digest, given what gives the digests of the blocks in each of its `pieces`.
+fn check_digest(
+    file: &TableFile,
+    pieces: u64,
+    progress: &dyn Progress,
+    digests: impl Fn(u64) -> Result<Vec<Digest>> + Sync,
+) -> Result<()> {
+    const TOGETHER: u64 = 1024;
     let mut digester = Digester::new(&file.header.parent);
-    for (section, blocks) in file.header.sections.iter().map(|section| section.blocks()).enumerate()
-    {
-        for first in (0..blocks).step_by(TOGETHER as usize) {
-            let group = (first..blocks.min(first + TOGETHER)).into_par_iter();
-            let digests =
-                group.map(|block| file.read(section, block, |bytes| Some(digest_of(bytes.rest()))));
-            let digests = digests.collect::<Result<Vec<_>>>()?;
-            digests.iter().for_each(|digest| digester.push(digest));
-            progress.step(digests.len() as u64)?;
-        }
-    }
+    file.scanning(|| {
+        (0..pieces).step_by(TOGETHER as usize).try_for_each(|first| {
+            let group = first..pieces.min(first + TOGETHER);
+            let found = group.clone().into_par_iter().map(&digests).collect::<Result<Vec<_>>>()?;
+            found.iter().flatten().for_each(|digest| digester.push(digest));
+            progress.step(file.header.length / pieces * (group.end - group.start))
+        })
+    })?;
     if digester.finish() == file.header.digest {
         Ok(())
     } else {

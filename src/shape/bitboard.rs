@@ -1,6 +1,6 @@
 //! A caller's own bitboard: up to 128 squares in one integer, with no guard column.
 
-use super::{Oriented, Packed, Position, Shape, bytes};
+use super::{Oriented, Packed, Position, Shape};
 use crate::{Error, Result};
 
 /// For each width, the squares of column 0.
@@ -165,18 +165,6 @@ impl Bitboard {
     #[inline]
     pub(crate) fn has_no_gaps(self) -> bool {
         self.bits != 0 && self.used_rows().all(|row| row != 0)
-    }
-
-    /// The argument of [`Tile::new`](super::Tile::new), for a board of at most 8 columns whose
-    /// cells are within 8 rows. That is 0 if it has none.
-    #[inline(always)]
-    pub(crate) fn as_tile(self) -> Option<u64> {
-        // One word takes far fewer instructions than two.
-        let bits = match u64::try_from(self.bits) {
-            Ok(bits) => bits >> self.above(bits.trailing_zeros() % 64),
-            Err(_) => u64::try_from(self.raised()).ok()?,
-        };
-        (self.width <= 8 && bits >> (8 * self.width - 1) >> 1 == 0).then(|| bytes(bits, self.width))
     }
 
     /// The canonical form of a board, if it is not empty and fits a tile or a tower.

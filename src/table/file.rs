@@ -4,12 +4,14 @@
 
 use std::cell::Cell;
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
 
 use xxhash_rust::xxh3::xxh3_64;
 use zstd::zstd_safe::{self, DCtx};
 
-use super::header::ENTRY;
+use super::header::{ENTRY, PAGE};
 use super::name::shell_word;
 use super::source::Source;
 use super::{Access, Decoder, FileId, Header, Section};
@@ -44,7 +46,9 @@ pub(crate) struct TableFile {
     pub id: FileId,
     pub header: Header,
     root: PathBuf,
-    source: Source,
+    pub(super) source: Source,
+    /// For a file that is read in place, a bit for each page that has passed its checksum.
+    pub(super) checked: Box<[AtomicU64]>,
 }
 
 impl TableFile {
@@ -63,13 +67,31 @@ impl TableFile {
     }
 
     fn from_source(root: &Path, id: FileId, source: Source, length: u64) -> Result<Self> {
-        let (mut buffer, mut bytes) = (Vec::new(), [0; Header::BYTES]);
-        bytes.copy_from_slice(
-            source.read(0, Header::BYTES, &mut buffer).map_err(read_error(root, id))?,
-        );
-        let header =
-            Header::decode(&bytes, id, length).map_err(|reason| id.damaged(root, reason))?;
-        Ok(Self { id, header, root: root.to_owned(), source })
+        let (mut buffer, start) = (Vec::new(), length.min(Header::BYTES as u64) as usize);
+        let bytes = source.read(0, start, &mut buffer).map_err(read_error(root, id))?;
+        let header = Header::decode(bytes, root, id, length)?;
+        if header.is_direct(id) && header.sections[0].per_block != PAGE {
+            return Err(id.damaged(root, "its blocks are not of the format's sizes"));
+        }
+        let words = if header.is_direct(id) { header.sections[0].blocks() / 64 + 1 } else { 0 };
+        let checked = bytemuck::try_zeroed_slice_box(words as usize)
+            .map_err(|()| read_error(root, id)(io::ErrorKind::OutOfMemory.into()))?;
+        Ok(Self { id, header, root: root.to_owned(), source, checked })
+    }
+
+    /// Whether section 0 is read in place.
+    #[inline(always)]
+    pub fn is_direct(&self) -> bool {
+        !self.checked.is_empty()
+    }
+
+    /// Checks the sizes of block that the format fixes.
+    pub(super) fn laid_out(self, expected: [u64; 4]) -> Result<Self> {
+        if self.header.sections.map(|section| section.per_block) == expected {
+            Ok(self)
+        } else {
+            Err(self.unsound("its blocks are not of the format's sizes"))
+        }
     }
 
     /// The error for contents that are wrong. `generate` goes by checksums and would keep this
@@ -82,7 +104,14 @@ impl TableFile {
     }
 
     /// The error for a fault that `generate` notices and mends by itself.
+    #[cold]
     pub(super) fn unsound(&self, reason: impl Into<String>) -> Error {
+        let (mut buffer, named) = (Vec::new(), matches!(self.source, Source::Named(_)));
+        let is_same = |bytes: &[u8]| bytes == self.header.encode(self.id);
+        if named && !self.source.read(0, Header::BYTES, &mut buffer).is_ok_and(is_same) {
+            let cause = "it was replaced while open, with too few descriptors to hold on to it";
+            return Error::io("read", &self.id.path(&self.root))(io::Error::other(cause));
+        }
         self.id.damaged(&self.root, reason)
     }
 
@@ -130,31 +159,54 @@ impl TableFile {
         number: u64,
         buffer: &'a mut Vec<u8>,
     ) -> Result<&'a [u8]> {
-        let blocks = self.header.first_block(self.header.sections.len());
-        let directory = self.header.length - ENTRY * blocks;
-        let failed = || read_error(&self.root, self.id);
+        let directory = self.directory();
         // A block starts where the entry before its own says that the last one ended.
-        let entries =
-            self.source.read(directory + ENTRY * number - ENTRY, 32, buffer).map_err(failed())?;
+        let own = directory + ENTRY * number;
+        let entries = self.unchecked(own - ENTRY..own + ENTRY, buffer)?;
         let word = |at: usize| u64::from_le_bytes(std::array::from_fn(|nth| entries[at + nth]));
         let start = if number == 0 { Header::BYTES as u64 } else { word(0) };
         let (end, checksum) = (word(16), word(24));
         if start > end || end > directory || end - start > MAX_BLOCK_BYTES + (1 << 20) {
             return Err(self.unsound(format!("its directory misplaces block {number}")));
         }
-        let stored = self.source.read(start, (end - start) as usize, buffer).map_err(failed())?;
-        if self.header.checksum(number, xxh3_64(stored)) != checksum {
+        let stored = self.unchecked(start..end, buffer)?;
+        if self.checksum(number, stored) != checksum {
             return Err(self.unsound(format!("block {number} fails its checksum")));
         }
         Ok(stored)
     }
 
+    /// Where the directory starts.
+    pub(super) fn directory(&self) -> u64 {
+        self.header.length - ENTRY * self.header.first_block(self.header.sections.len())
+    }
+
+    pub(super) fn checksum(&self, block: u64, stored: &[u8]) -> u64 {
+        self.header.checksum(block, xxh3_64(stored))
+    }
+
+    /// A copy of bytes that nothing vouches for yet.
+    pub(super) fn unchecked<'a>(
+        &self,
+        bytes: Range<u64>,
+        buffer: &'a mut Vec<u8>,
+    ) -> Result<&'a [u8]> {
+        let read = self.source.read(bytes.start, (bytes.end - bytes.start) as usize, buffer);
+        read.map_err(read_error(&self.root, self.id))
+    }
+
     /// Checks the checksum of every block, without decoding any.
-    #[cfg(feature = "scan")]
     pub fn check(&self, progress: &dyn crate::Progress) -> Result<()> {
-        let mut buffer = Vec::new();
-        let mut blocks = 0..self.header.first_block(self.header.sections.len());
+        const TOGETHER: u64 = 64 * PAGE;
+        let (mut buffer, direct) = (Vec::new(), usize::from(self.is_direct()));
+        let end = if self.is_direct() { self.direct_end() } else { 0 };
+        let mut blocks =
+            self.header.first_block(direct)..self.header.first_block(self.header.sections.len());
         self.scanning(|| {
+            for start in (0..end).step_by(TOGETHER as usize) {
+                let bytes = start.max(Header::BYTES as u64)..end.min(start + TOGETHER);
+                progress.step(self.range(bytes, &mut buffer)?.len() as u64)?;
+            }
             blocks.try_for_each(|number| {
                 progress.step(self.stored_block(number, &mut buffer)?.len() as u64)
             })

@@ -2,16 +2,20 @@
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{FileId, TableSet};
-use crate::Game;
+use std::path::Path;
 
-/// The version of the table format that this library writes.
-pub const FORMAT_VERSION: u32 = 1;
+use super::{FileId, Kind, TableSet};
+use crate::{Error, Game, Result};
+
+/// The version of the table format that this library writes. It reads all earlier ones too.
+pub const FORMAT_VERSION: u32 = 2;
 
 const MAGIC: &[u8; 8] = b"DOMTB\r\n\x1a";
 pub(super) const SECTIONS: usize = 4;
 /// The bytes of one directory entry: where the block ends, and its checksum.
 pub(super) const ENTRY: u64 = 16;
+/// The bytes under one checksum, where they are read in place.
+pub(super) const PAGE: u64 = 4096;
 
 /// A SHA-256 of decoded contents, which does not depend on the compressor.
 pub(crate) type Digest = [u8; 32];
@@ -36,6 +40,7 @@ impl Section {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Header {
+    pub version: u32,
     pub length: u64,
     /// Stands for the files that this one was built on and is meaningless without.
     pub parent: Digest,
@@ -66,7 +71,7 @@ impl Header {
     pub const BYTES: usize = 176;
 
     pub fn encode(&self, id: FileId) -> Vec<u8> {
-        let mut bytes = [MAGIC, &FORMAT_VERSION.to_le_bytes()[..], &identity(id)].concat();
+        let mut bytes = [MAGIC, &self.version.to_le_bytes()[..], &identity(id)].concat();
         bytes.extend(self.length.to_le_bytes());
         bytes.extend(self.parent.iter().chain(&self.digest));
         for section in self.sections {
@@ -77,13 +82,21 @@ impl Header {
     }
 
     /// Reads the header of a file of `length` bytes that should be `id`, or says what is wrong.
-    pub fn decode(bytes: &[u8; Self::BYTES], id: FileId, length: u64) -> Result<Self, String> {
+    pub fn decode(bytes: &[u8], root: &Path, id: FileId, length: u64) -> Result<Self> {
         fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
             std::array::from_fn(|nth| bytes[at + nth])
         }
         let word = |at| u64::from_le_bytes(field(bytes, at));
-        let version = u32::from_le_bytes(field(bytes, 8));
+        let version = bytes.get(..12).map_or(0, |bytes| u32::from_le_bytes(field(bytes, 8)));
+        // A later format may have another header, so nothing after the version can be checked.
+        if bytes.starts_with(MAGIC) && version > FORMAT_VERSION {
+            return Err(Error::Newer { path: id.path(root), version });
+        }
+        if bytes.len() < Self::BYTES {
+            return Err(id.damaged(root, "it is cut short"));
+        }
         let header = Self {
+            version,
             length: word(32),
             parent: field(bytes, 40),
             digest: field(bytes, 72),
@@ -96,12 +109,8 @@ impl Header {
         let sound = |section: &Section| {
             section.blocks() <= room && (section.per_block > 0 || section.items == 0)
         };
-        Err(if !bytes.starts_with(MAGIC) {
+        let reason = if !bytes.starts_with(MAGIC) || version == 0 {
             "it is not a domtb table".into()
-        } else if version != FORMAT_VERSION {
-            format!(
-                "it has format version {version}, and this domtb reads version {FORMAT_VERSION}"
-            )
         } else if word(168) != xxh3_64(&bytes[..168]) {
             "its header fails its checksum".into()
         } else if bytes[12..32] != identity(id) {
@@ -112,7 +121,13 @@ impl Header {
             "its header counts more blocks than the file can hold".into()
         } else {
             return Ok(header);
-        })
+        };
+        Err(id.damaged(root, reason))
+    }
+
+    /// Whether section 0 of this file is read in place.
+    pub fn is_direct(&self, id: FileId) -> bool {
+        self.version >= 2 && id.kind == Kind::Values && id.part.is_none()
     }
 
     /// The number of blocks before a section.

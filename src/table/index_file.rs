@@ -25,14 +25,9 @@ impl TableFile {
     }
 
     /// The automaton of one of this file's slices, decoded on first use.
-    #[inline]
+    #[inline(always)]
     pub fn automaton<'a>(&self, slice: &'a Slice<Stored>) -> Result<&'a Automaton> {
-        match slice.data.1.get() {
-            Some(automaton) => Ok(automaton),
-            None => {
-                self.read_automaton(slice).map(|automaton| slice.data.1.get_or_init(|| automaton))
-            }
-        }
+        super::cached(&slice.data.1, || self.read_automaton(slice))
     }
 
     #[cold]

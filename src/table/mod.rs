@@ -1,8 +1,9 @@
 //! Table files: their names, the container that they share, and the coding of each kind.
 
+mod cache;
 mod census;
-mod dictionary;
 mod digest;
+mod direct;
 mod file;
 mod header;
 mod index_file;
@@ -10,18 +11,18 @@ mod labels;
 mod layer;
 mod name;
 mod nimbers;
+mod outcomes;
 mod source;
 #[cfg(feature = "generate")]
 mod staged;
 mod sums;
+mod values;
 mod varint;
 #[cfg(feature = "generate")]
 mod writer;
 
+pub(crate) use cache::{BlockCache, Key};
 pub use census::Census;
-pub(crate) use dictionary::{BLOCK_VALUES, Facts};
-#[cfg(feature = "generate")]
-pub(crate) use dictionary::{DictionaryBlock, decode_facts, decode_records};
 #[cfg(feature = "scan")]
 pub(crate) use digest::Digester;
 pub(crate) use digest::{digest_of, hex};
@@ -32,22 +33,26 @@ pub(crate) use index_file::Stored;
 #[cfg(feature = "generate")]
 pub(crate) use index_file::write_index;
 pub(crate) use labels::Labels;
-#[cfg(feature = "generate")]
-pub(crate) use layer::MAX_FREQUENT;
-pub(crate) use layer::{ALIAS, Below, LayerFiles, OUTCOME_SLOTS, VALUE_SLOTS, ValuesFile};
+pub(crate) use layer::{Below, LayerFiles};
 pub use name::TableSet;
 #[cfg(feature = "generate")]
 pub(crate) use name::names_in;
 pub(crate) use name::{FileId, Kind};
 pub(crate) use nimbers::Nimbers;
+#[cfg(feature = "generate")]
+pub(crate) use outcomes::pack_outcomes;
 pub(crate) use source::Access;
 #[cfg(feature = "generate")]
 pub(crate) use staged::{Staged, create_folder, sync_folder};
 pub(crate) use sums::summed_names;
 #[cfg(feature = "scan")]
 pub(crate) use sums::{SUMS, read_sums, sum_line};
-pub(crate) use varint::Decoder;
+pub(crate) use values::{ALIAS, BLOCK_VALUES, Facts, Reading, SPAN, ValuesFile, cached};
 #[cfg(feature = "generate")]
-pub(crate) use varint::Encoder;
+pub(crate) use values::{
+    DictionaryBlock, PackedSlots, PackedValues, SlotCoder, Uses, VALUE_SLOTS, ValuesWriter,
+    decode_facts, decode_records,
+};
+pub(crate) use varint::{Decoder, Encoder};
 #[cfg(feature = "generate")]
 pub(crate) use writer::{Block, Writer};

@@ -11,7 +11,8 @@ const MAX_BYTES: u64 = 1 << 16;
 pub(crate) fn read_sums(folder: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     super::source::open_regular(&folder.join(SUMS))?.take(MAX_BYTES).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    // A copy through Windows may have other line ends.
+    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
 }
 
 /// The names in the list: the files that the set's last finished run left.

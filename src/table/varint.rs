@@ -88,11 +88,10 @@ impl<'a> Decoder<'a> {
 }
 
 /// Writes a block.
-#[cfg(feature = "generate")]
+
 #[derive(Default)]
 pub(crate) struct Encoder(pub Vec<u8>);
 
-#[cfg(feature = "generate")]
 impl Encoder {
     #[inline]
     pub fn put(&mut self, number: impl Into<u64>) {
@@ -146,7 +145,7 @@ impl Encoder {
 }
 
 /// The bytes of a number below 2^28, and their count. No branch depends on that count.
-#[cfg(feature = "generate")]
+
 #[inline(always)]
 fn spread(number: u32) -> (u32, u32) {
     let x = number & 0x3fff | (number & 0x0fff_c000) << 2;

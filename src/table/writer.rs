@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use zstd::zstd_safe::{self, CCtx};
 
 use super::file::most_decoded;
-use super::header::ENTRY;
+use super::header::{ENTRY, FORMAT_VERSION, PAGE};
 use super::{Digest, Digester, FileId, Header, Staged, TableFile, digest_of};
 use crate::{Error, Result};
 
@@ -58,6 +58,8 @@ pub(crate) struct Writer<W> {
     /// For each block, where it ends and the hash of its stored bytes.
     directory: Vec<(u64, u64)>,
     digester: Digester,
+    /// The direct bytes of the page that is not full yet.
+    page: Vec<u8>,
 }
 
 impl Writer<Staged> {
@@ -88,7 +90,12 @@ impl Writer<Cursor<Vec<u8>>> {
 impl<W: Write + Seek> Writer<W> {
     fn new(mut out: W, root: &Path, id: FileId, parent: Digest) -> Result<Self> {
         out.write_all(&[0; Header::BYTES]).map_err(Error::io("write", &id.path(root)))?;
-        let header = Header { length: Header::BYTES as u64, parent, ..Header::default() };
+        let header = Header {
+            version: FORMAT_VERSION,
+            length: Header::BYTES as u64,
+            parent,
+            ..Header::default()
+        };
         let digester = Digester::new(&parent);
         Ok(Self {
             out,
@@ -98,6 +105,7 @@ impl<W: Write + Seek> Writer<W> {
             sections: 0,
             directory: Vec::new(),
             digester,
+            page: Vec::new(),
         })
     }
 
@@ -112,16 +120,64 @@ impl<W: Write + Seek> Writer<W> {
         self.sections += 1;
     }
 
+    /// Begins the first section, as bytes that are read in place.
+    pub(super) fn direct_section(&mut self) {
+        self.section(PAGE);
+    }
+
+    /// Where the next byte goes.
+    pub(super) fn offset(&self) -> u64 {
+        self.header.length
+    }
+
+    /// Adds direct bytes. They are no part of the digest.
+    pub(super) fn append(&mut self, bytes: &[u8]) -> Result<()> {
+        let mut rest = bytes;
+        while !rest.is_empty() {
+            let room = (PAGE - self.header.length % PAGE) as usize;
+            let (these, later) = rest.split_at(rest.len().min(room));
+            self.page.extend_from_slice(these);
+            self.header.length += these.len() as u64;
+            if these.len() == room {
+                self.end_direct_section();
+            }
+            rest = later;
+        }
+        self.write(bytes)
+    }
+
+    /// Ends the page, and with it the direct bytes unless more follow.
+    pub(super) fn end_direct_section(&mut self) {
+        if !self.page.is_empty() {
+            self.directory.push((self.header.length, xxh3_64(&self.page)));
+            self.page.clear();
+        }
+        self.header.sections[0].items = self.header.length;
+    }
+
+    /// Folds the digest of a block into that of the file.
+    pub(super) fn digest(&mut self, block: &Digest) {
+        self.digester.push(block);
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        let written = self.out.write_all(bytes);
+        written.map_err(|error| Error::io("write", &self.id.path(&self.root))(error))
+    }
+
     pub fn push(&mut self, block: &Block) -> Result<()> {
+        self.digest(&block.digest);
+        self.push_undigested(block)
+    }
+
+    pub(super) fn push_undigested(&mut self, block: &Block) -> Result<()> {
         let section = &mut self.header.sections[self.sections - 1];
         debug_assert!(section.items.is_multiple_of(section.per_block));
         debug_assert!((1..=section.per_block).contains(&block.items));
         section.items += block.items;
         self.header.length += block.stored.len() as u64;
         self.directory.push((self.header.length, xxh3_64(&block.stored)));
-        self.digester.push(&block.digest);
-        let written = self.out.write_all(&block.stored);
-        written.map_err(|error| Error::io("write", &self.id.path(&self.root))(error))
+        self.write(&block.stored)
     }
 
     /// Completes the bytes, and gives them back with their digest.
@@ -139,5 +195,20 @@ impl<W: Write + Seek> Writer<W> {
         };
         complete().map_err(Error::io("write", &self.id.path(&self.root)))?;
         Ok((self.out, self.header.digest))
+    }
+}
+
+impl TableFile {
+    /// A copy in the newest format, for a kind of file in which only the version differs.
+    pub fn restamped(&self, path: &Path, progress: &dyn crate::Progress) -> Result<Staged> {
+        let (mut out, mut buffer) = (Staged::create(path)?, Vec::new());
+        let mut write = |bytes: &[u8]| out.write_all(bytes).map_err(Error::io("write", path));
+        write(&Header { version: FORMAT_VERSION, ..self.header.clone() }.encode(self.id))?;
+        for number in 0..self.header.first_block(self.header.sections.len()) {
+            let stored = self.stored_block(number, &mut buffer)?;
+            write(stored)?;
+            progress.step(stored.len() as u64)?;
+        }
+        write(self.unchecked(self.directory()..self.header.length, &mut buffer)?).map(|()| out)
     }
 }

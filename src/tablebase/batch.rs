@@ -1,19 +1,30 @@
 //! Probes of many regions. Each stage is a loop over them all, so that their reads overlap.
 
-use super::probe::Place;
+use super::probe::{Need, Place};
 use super::{Probe, TableEntry, Tablebase};
-use crate::index::{Atlas, Locator};
+use crate::index::{Extent, Ranker};
+use crate::shape::{Oriented, Packed};
+use crate::table::{Reading, ValuesFile};
 use crate::value::Id;
 use crate::vector::vectorised;
 use crate::{Bitboard, Result};
 
-/// The regions that are ranked together.
-const GROUP: usize = 256;
+/// Enough regions for reads to overlap, and few enough for what they load to stay in cache.
+const GROUP: usize = 64;
+
+/// What each stage hands to the next. Each item starts with its region's place in the group.
+#[derive(Default)]
+struct Stages<'a> {
+    /// A place whose slot still lacks its rank, and the last eight rows as in a tile.
+    ranks: Vec<(usize, Place<'a>, Ranker<'a>, u64)>,
+    slots: Vec<(usize, Place<'a>, Reading<'a>)>,
+    ids: Vec<(Id, &'a ValuesFile)>,
+}
 
 impl Tablebase {
     /// [`Tablebase::probe`] for many regions, in their order.
     ///
-    /// Reads of preloaded layers overlap, and each block of the others is decoded once.
+    /// Their reads of memory overlap, which makes this several times as fast as a loop.
     ///
     /// ```
     /// # use domtb::*;
@@ -32,55 +43,96 @@ impl Tablebase {
     /// That of any one probe.
     pub fn probe_batch(&self, regions: &[Bitboard]) -> Result<Vec<Probe<TableEntry>>> {
         let mut entries = vec![Probe::NotCovered; regions.len()];
-        let (mut places, mut locator) = (Vec::with_capacity(regions.len()), Locator::default());
-        for (first, regions) in (0..).step_by(GROUP).zip(regions.chunks(GROUP)) {
+        let mut stages = Stages::default();
+        for (regions, entries) in regions.chunks(GROUP).zip(entries.chunks_mut(GROUP)) {
             vectorised(
                 #[inline(always)]
-                || self.place_group(first, regions, &mut locator, &mut places),
+                || {
+                    self.find_slots(regions, &mut stages)?;
+                    self.read_entries(&mut stages, entries)
+                },
             )?;
-        }
-        let decodes = places.iter().any(|(place, ..)| !place.layer.is_preloaded());
-        if decodes {
-            places
-                .sort_unstable_by_key(|(place, ..)| (std::ptr::from_ref(place.layer), place.slot));
-        }
-        for (place, _, id) in &mut places {
-            *id = self.id_at(*place)?;
-        }
-        if decodes {
-            places.sort_unstable_by_key(|(place, _, id)| (place.set, *id));
-        }
-        for (place, nth, id) in places {
-            entries[nth] = Probe::Covered(self.entry(place, id)?);
         }
         Ok(entries)
     }
 
-    /// Adds the places of the covered ones among `regions`, which are numbered from `first`.
+    /// Orients a region and ranks all but its last eight rows, if it is of a common kind.
     #[inline(always)]
-    fn place_group<'a>(
-        &'a self,
-        first: usize,
-        regions: &[Bitboard],
-        locator: &mut Locator,
-        places: &mut Vec<(Place<'a>, usize, Id)>,
-    ) -> Result<()> {
-        let atlas = match self.0.regions.first() {
-            Some(set) => &set.atlas,
-            None => &Atlas::default(),
+    fn begin_ranking(&self, region: Bitboard) -> Option<(Place<'_>, Ranker<'_>, u64)> {
+        let (extent, bits, transposed) = match region.packed()? {
+            Packed::Tile(Oriented { shape, transposed, .. }) => {
+                (Extent::of_tile(shape), u128::from(shape.bits) << 64, transposed)
+            }
+            Packed::Tower(Oriented { shape, transposed, .. }) => {
+                (Extent::of_tower(shape), shape.bits, transposed)
+            }
         };
-        let tiles = regions.iter().map(|region| region.as_tile().unwrap_or(0));
-        let spots = locator.spots(atlas, tiles, |nth| regions[nth].packed());
-        for (nth, spot) in spots.enumerate() {
-            // Whatever the atlas lacks, faults included, takes the way of a single probe.
-            let place = match spot {
-                Some(spot) => self.place_of_spot(spot),
-                None => self.place_of_board(regions[nth])?,
+        let (set, layer) = self.covering(extent, Need::Value)?;
+        let (slot, automaton) = layer.slice(extent).ok()?;
+        let (mut ranker, above) = (automaton.ranker()?, extent.height.saturating_sub(8));
+        ranker.read(bits.to_be_bytes().into_iter().take(above as usize));
+        Some((Place { set, layer, slot, transposed }, ranker, (bits << (8 * above) >> 64) as u64))
+    }
+
+    #[inline(always)]
+    fn find_slots<'a>(&'a self, regions: &[Bitboard], stages: &mut Stages<'a>) -> Result<()> {
+        let Stages { ranks, slots, .. } = stages;
+        slots.clear();
+        let mut begin_reading = |nth: usize, place: Option<Place<'a>>| {
+            // Whatever has no place yet, faults included, takes the way of a single probe.
+            let place = match place {
+                None => self.place_alone(regions[nth])?,
+                known => known,
             };
             if let Some(place) = place {
-                place.layer.prefetch(place.slot);
-                places.push((place, first + nth, Id::ZERO));
+                slots.push((nth, place, place.layer.values()?.reading(place.slot, &self.0.cache)?));
             }
+            Result::<()>::Ok(())
+        };
+        for (nth, &region) in regions.iter().enumerate() {
+            match self.begin_ranking(region) {
+                Some((place, ranker, rows)) => ranks.push((nth, place, ranker, rows)),
+                None => begin_reading(nth, None)?,
+            }
+        }
+        for shift in [48, 32, 16, 0] {
+            for (.., ranker, rows) in ranks.iter_mut() {
+                ranker.read(((*rows >> shift) as u16).to_be_bytes());
+            }
+        }
+        for (nth, place, ranker, _) in ranks.drain(..) {
+            begin_reading(
+                nth,
+                ranker.finish().map(|rank| Place { slot: place.slot + rank, ..place }),
+            )?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn place_alone(&self, region: Bitboard) -> Result<Option<Place<'_>>> {
+        self.place_of_board(region, Need::Value)
+    }
+
+    #[inline(always)]
+    fn read_entries<'a>(
+        &'a self,
+        stages: &mut Stages<'a>,
+        entries: &mut [Probe<TableEntry>],
+    ) -> Result<()> {
+        let (Stages { slots, ids, .. }, cache) = (stages, &self.0.cache);
+        for (.., reading) in slots.iter_mut() {
+            reading.advance(cache)?;
+        }
+        for (_, place, reading) in slots.iter() {
+            let id = reading.finish(cache)?;
+            let home = self.0.regions[place.set].home(id)?;
+            home.prefetch_facts(id);
+            ids.push((id, home));
+        }
+        for (&(nth, place, _), (id, home)) in slots.iter().zip(ids.drain(..)) {
+            let facts = home.facts(id, cache)?;
+            entries[nth] = Probe::Covered(self.entry(place.set, place.transposed, id, facts));
         }
         Ok(())
     }

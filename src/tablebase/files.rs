@@ -21,6 +21,8 @@ pub struct FileInfo {
     /// The SHA-256 of its decoded contents, in hexadecimal; empty if it has a `problem`. It is the
     /// same for every build of the table, whatever the version of zstd.
     pub digest: String,
+    /// Its format version, if its header tells.
+    pub format: Option<u32>,
     /// Why it cannot be used, as far as headers tell.
     pub problem: Option<Error>,
 }
@@ -29,12 +31,25 @@ impl Tablebase {
     /// Every file that is there or should be, by set and layer. This reads headers only.
     pub fn files(&self) -> Vec<FileInfo> {
         let describe = |id: FileId| {
-            let (bytes, digest, problem) = match self.open_file(id) {
-                Ok(file) => (file.header.length, hex(&file.header.digest), None),
-                Err(error) => (0, String::new(), Some(error)),
+            let (bytes, digest, format, problem) = match self.open_file(id) {
+                Ok(file) => {
+                    (file.header.length, hex(&file.header.digest), Some(file.header.version), None)
+                }
+                Err(error @ Error::Newer { version, .. }) => {
+                    (0, String::new(), Some(version), Some(error))
+                }
+                Err(error) => (0, String::new(), None, Some(error)),
             };
             let cells = Some(id.layer).filter(|&cells| cells > 0);
-            FileInfo { path: id.path(&self.0.root), set: id.set, cells, bytes, digest, problem }
+            FileInfo {
+                path: id.path(&self.0.root),
+                set: id.set,
+                cells,
+                bytes,
+                digest,
+                format,
+                problem,
+            }
         };
         self.file_ids().into_iter().map(describe).collect()
     }
@@ -50,13 +65,13 @@ impl Tablebase {
         }
         for files in self.0.files.chunk_by(|a, b| a.set == b.set) {
             let set = files[0].set;
-            let has_values = files.iter().any(|id| id.kind == Kind::Values);
+
             for cells in 1..=self.region_set(set).map_or(0, |regions| regions.cells()) {
-                let kinds =
-                    Kind::OF_LAYER.into_iter().filter(|&kind| has_values || kind != Kind::Values);
-                ids.extend(kinds.map(|kind| FileId::new(game, set, kind, cells)));
+                ids.extend(Kind::OF_LAYER.map(|kind| FileId::new(game, set, kind, cells)));
             }
         }
+        // A list may have been copied along with the index and the outcomes alone.
+        ids.retain(|id| id.kind != Kind::Values || !self.lacks_values(id.set));
         ids.sort_by_key(|id| (id.set, id.layer, id.kind));
         ids.dedup();
         ids

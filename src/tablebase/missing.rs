@@ -22,11 +22,17 @@ impl Tablebase {
         is_searchable: bool,
     ) -> Error {
         let (message, cells) = match self.cells() {
+            most if self.lacks_values(set) => ("which have outcomes only".into(), cells.max(most)),
             0 => ("which have no regions by size".into(), cells.max(USUAL_CELLS)),
             most => (format!("which reach {most} cells"), cells),
         };
         let id = FileId::new(self.game(), set, Kind::Values, cells);
         self.lacks(id, format!("{what} is beyond the tables, {message}"), is_searchable)
+    }
+
+    /// The error for asking a copy of the index and the outcomes for more.
+    pub(crate) fn only_outcomes(&self, set: TableSet) -> Error {
+        self.lacks_regions("a value", set, 1, false)
     }
 
     pub(crate) fn lacks(&self, id: FileId, message: String, is_searchable: bool) -> Error {

@@ -4,22 +4,22 @@
 //! error is kept, and given to whoever needs that file.
 
 mod batch;
-mod block_cache;
+
 mod files;
 mod missing;
 mod probe;
 mod prober;
 mod query;
 mod regions;
-mod slots;
+
 mod whole;
 mod workspace;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use block_cache::BlockCache;
 pub use files::FileInfo;
+pub(crate) use probe::Need;
 pub use probe::{Probe, TableEntry};
 pub use prober::{Counters, Handle, Prober};
 pub use query::{Answer, RegionAnswer, Source};
@@ -30,7 +30,7 @@ use whole::WholeTables;
 #[cfg(feature = "scan")]
 pub(crate) use workspace::{LONGEST_GAME, Workspace};
 
-use crate::table::{Access, FileId};
+use crate::table::{Access, BlockCache, FileId};
 use crate::{Census, Game, Result, TableSet};
 
 /// How to open a [`Tablebase`].
@@ -67,13 +67,14 @@ impl OpenOptions {
         Self { game, ..self }
     }
 
-    /// Decodes the layers up to this many cells while opening, so that probing them never decodes.
-    /// That takes about 10 MB for 14 cells, and four times as much for each cell more.
+    /// Reads and checks the layers up to this many cells while opening, and not on first use.
+    /// Later probes are as fast either way.
     pub fn preload(self, cells: u32) -> Self {
         Self { preload: cells, ..self }
     }
 
-    /// The most memory for decoded blocks of the other layers. With 0, every probe decodes.
+    /// The most memory for what cannot be read in place: N/P tables, Nimble tables, values in
+    /// format 1, and any file under plain reads.
     pub fn cache_bytes(self, bytes: usize) -> Self {
         Self { cache_bytes: bytes, ..self }
     }
@@ -87,7 +88,7 @@ impl OpenOptions {
     /// Opens every table set under `tables`. A folder that is not there holds no tables.
     ///
     /// # Errors
-    /// If the folder cannot be listed, or a layer to preload is damaged or does not fit in memory.
+    /// If the folder cannot be listed, or a layer to preload  is damaged.
     pub fn open(&self, tables: impl AsRef<Path>) -> Result<Tablebase> {
         let root = tables.as_ref();
         let files = FileId::list(root, self.game)?;
@@ -95,7 +96,7 @@ impl OpenOptions {
         for files in files.chunk_by(|a, b| a.set == b.set) {
             regions.extend(RegionSet::open(root, files, self.access));
         }
-        regions.iter_mut().try_for_each(|set| set.preload(self.preload))?;
+        regions.iter().try_for_each(|set| set.preload(self.preload))?;
         let cache = BlockCache::new(self.cache_bytes)?;
         let whole = WholeTables::open(root, &files, self.access);
         let (root, game) = (root.to_owned(), self.game);
@@ -162,6 +163,11 @@ impl Tablebase {
         self.0.regions.iter().find(|regions| regions.set == set.stored())
     }
 
+    /// Whether a set is a copy of the index and the outcomes alone.
+    pub(crate) fn lacks_values(&self, set: TableSet) -> bool {
+        self.region_set(set).is_some_and(|regions| !regions.has_values)
+    }
+
     /// The census of all regions of one size, as it was counted when they were generated.
     ///
     /// # Errors
@@ -169,6 +175,9 @@ impl Tablebase {
     /// [`Error::Damaged`](crate::Error::Damaged).
     pub fn census(&self, cells: u32) -> Result<Census> {
         match self.region_set(TableSet::Cells).and_then(|set| set.layer(cells)) {
+            Some(_) if self.lacks_values(TableSet::Cells) => {
+                Err(self.only_outcomes(TableSet::Cells))
+            }
             Some(layer) => layer.values()?.census(),
             None => Err(self.lacks_regions(
                 &format!("a size of {cells} cells"),

@@ -2,7 +2,7 @@
 
 use super::Tablebase;
 use super::regions::Layer;
-use crate::index::{Extent, Spot};
+use crate::index::Extent;
 use crate::shape::{Oriented, Packed, Shape};
 use crate::table::Facts;
 use crate::value::Id;
@@ -48,9 +48,16 @@ pub struct TableEntry {
     pub summary: Summary,
 }
 
+/// What a probe must read of a region.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Need {
+    Outcome,
+    Value,
+}
+
 /// Where the tables keep a region.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
+pub(crate) struct Place<'a> {
     /// Which of the tablebase's region sets.
     pub set: usize,
     pub layer: &'a Layer,
@@ -61,8 +68,10 @@ pub(super) struct Place<'a> {
 impl Tablebase {
     /// The first region set with the shapes of this extent, and their layer in it.
     #[inline(always)]
-    pub(super) fn covering(&self, extent: Extent) -> Option<(usize, &Layer)> {
-        self.0.regions.iter().enumerate().find_map(|(nth, set)| Some((nth, set.covering(extent)?)))
+    pub(super) fn covering(&self, extent: Extent, need: Need) -> Option<(usize, &Layer)> {
+        let sets = self.0.regions.iter().enumerate();
+        let mut sets = sets.filter(|(_, set)| set.has_values || need == Need::Outcome);
+        sets.find_map(|(nth, set)| Some((nth, set.covering(extent)?)))
     }
 
     #[inline(always)]
@@ -71,54 +80,49 @@ impl Tablebase {
         extent: Extent,
         rows: impl Iterator<Item = u64>,
         transposed: bool,
+        need: Need,
     ) -> Result<Option<Place<'_>>> {
-        let Some((set, layer)) = self.covering(extent) else { return Ok(None) };
+        let Some((set, layer)) = self.covering(extent, need) else { return Ok(None) };
         Ok(Some(Place { set, layer, slot: layer.slot(extent, rows)?, transposed }))
     }
 
-    pub(super) fn place_of_shape(&self, region: &Oriented<Shape>) -> Result<Option<Place<'_>>> {
-        let Oriented { shape, transposed, .. } = region;
-        self.place(Extent::of_shape(shape), shape.rows().iter().copied(), *transposed)
-    }
-
-    /// The place of a spot in the atlas of the first region set, which is the one that probes try.
-    #[inline(always)]
-    pub(super) fn place_of_spot(
+    #[inline(never)]
+    pub(crate) fn place_of_shape(
         &self,
-        Spot { cells, slot, transposed }: Spot,
-    ) -> Option<Place<'_>> {
-        Some(Place { set: 0, layer: self.0.regions.first()?.layer(cells)?, slot, transposed })
+        region: &Oriented<Shape>,
+        need: Need,
+    ) -> Result<Option<Place<'_>>> {
+        let Oriented { shape, transposed, .. } = region;
+        self.place(Extent::of_shape(shape), shape.rows().iter().copied(), *transposed, need)
     }
 
     /// The place of a board, if it is one region that the tables have. Otherwise this may fail.
     #[inline(always)]
-    pub(super) fn place_of_region(&self, region: Bitboard) -> Result<Option<Place<'_>>> {
-        let packed = region.packed();
-        if let (Some(packed), Some(set)) = (packed, self.0.regions.first())
-            && let Some(spot) = set.atlas.spot(packed, |_| ())
-        {
-            return Ok(self.place_of_spot(spot));
-        }
-        match packed {
+    pub(crate) fn place_of_region(
+        &self,
+        region: Bitboard,
+        need: Need,
+    ) -> Result<Option<Place<'_>>> {
+        match region.packed() {
             // Ranking all eight rows, used or not, spares a branch that cannot be predicted.
             Some(Packed::Tile(Oriented { shape, transposed, .. })) => {
                 let rows = shape.bits.to_be_bytes().into_iter().map(u64::from);
-                self.place(Extent::of_tile(shape), rows, transposed)
+                self.place(Extent::of_tile(shape), rows, transposed, need)
             }
             Some(Packed::Tower(Oriented { shape, transposed, .. })) => {
-                self.place(Extent::of_tower(shape), shape.rows(), transposed)
+                self.place(Extent::of_tower(shape), shape.rows(), transposed, need)
             }
             None if !region.has_no_gaps() => Ok(None),
             // Too large for any table, and too long for a shape to hold without allocating.
             None if self.0.regions.iter().all(|set| set.cells() < region.cells()) => Ok(None),
-            None => self.place_of_shape(&region.shape()),
+            None => self.place_of_shape(&region.shape(), need),
         }
     }
 
     #[inline(always)]
-    pub(super) fn place_of_board(&self, board: Bitboard) -> Result<Option<Place<'_>>> {
+    pub(super) fn place_of_board(&self, board: Bitboard, need: Need) -> Result<Option<Place<'_>>> {
         // Only connected shapes have slots, so the costly test can wait until there is none.
-        let place = self.place_of_region(board);
+        let place = self.place_of_region(board, need);
         if matches!(place, Ok(Some(_))) || (board.bits() != 0 && board.first_region() == board) {
             return place;
         }
@@ -129,26 +133,27 @@ impl Tablebase {
     }
 
     /// The id, as stored, of the value at a place.
-    #[inline]
+    #[inline(always)]
     pub(super) fn id_at(&self, place: Place) -> Result<Id> {
-        place.layer.id(place.slot, &self.0.cache)
-    }
-
-    #[inline]
-    pub(super) fn outcome_at(&self, place: Place) -> Result<Outcome> {
-        let outcome = place.layer.outcome(place.slot, &self.0.cache)?;
-        Ok(if place.transposed { outcome.swapped() } else { outcome })
+        place.layer.values()?.id(place.slot, &self.0.cache)
     }
 
     #[inline(always)]
-    pub(super) fn entry(&self, place: Place, id: Id) -> Result<TableEntry> {
-        let facts = self.0.regions[place.set].facts(id, &self.0.cache)?;
-        Ok(self.turned(place.set, place.transposed, id, facts))
+    pub(crate) fn outcome_at(&self, place: Place) -> Result<Outcome> {
+        // A value that is read in place is far nearer than an outcome in its block.
+        if place.layer.files.values.as_ref().is_ok_and(|values| values.file.is_direct())
+            && let Ok(id) = self.id_at(place)
+            && let Ok(facts) = self.0.regions[place.set].facts(id, &self.0.cache)
+        {
+            return Ok(facts.summary.neg_if(id.is_negated() != place.transposed).outcome());
+        }
+        let outcome = place.layer.outcomes()?.outcome(place.slot, &self.0.cache)?;
+        Ok(if place.transposed { outcome.swapped() } else { outcome })
     }
 
     /// The entry of a region, from what a set holds for its canonical orientation.
     #[inline(always)]
-    fn turned(&self, set: usize, transposed: bool, id: Id, facts: Facts) -> TableEntry {
+    pub(super) fn entry(&self, set: usize, transposed: bool, id: Id, facts: Facts) -> TableEntry {
         let negated = (id.is_negated() != transposed) & !facts.is_own_negative;
         let set = set + usize::from(self.0.regions[0].set != crate::TableSet::Cells);
         TableEntry {
@@ -157,32 +162,13 @@ impl Tablebase {
         }
     }
 
-    /// The whole probe of a preloaded region that fits a tile, as most do. Its few instructions let
-    /// the processor begin the next probe while this one waits for memory.
-    #[inline(always)]
-    fn preloaded_tile(&self, region: Bitboard) -> Option<TableEntry> {
-        let (id, transposed, facts) = self.0.regions.first()?.preloaded_tile(region)?;
-        Some(self.turned(0, transposed, id, facts))
-    }
-
-    #[inline(never)]
-    fn probe_anywhere(&self, region: Bitboard) -> Result<Probe<TableEntry>> {
-        vectorised(
-            #[inline(always)]
-            || match self.place_of_board(region)? {
-                Some(place) => self.entry(place, self.id_at(place)?).map(Probe::Covered),
-                None => Ok(Probe::NotCovered),
-            },
-        )
-    }
-
     /// The summary of the value that one of the region sets calls `id`.
     #[cfg(feature = "scan")]
     pub(crate) fn summary_of(&self, set: usize, id: Id) -> Result<Summary> {
         Ok(self.0.regions[set].facts(id, &self.0.cache)?.summary.neg_if(id.is_negated()))
     }
 
-    /// Who wins one region, from the outcome tables alone.
+    /// Who wins one region. A copy of the index and the outcomes alone is enough for this.
     ///
     /// Once a thread has used a slice of the index, this allocates nothing for regions up to 24
     /// squares long.
@@ -204,7 +190,7 @@ impl Tablebase {
     pub fn probe_outcome(&self, region: Bitboard) -> Result<Probe<Outcome>> {
         vectorised(
             #[inline(always)]
-            || match self.place_of_board(region)? {
+            || match self.place_of_board(region, Need::Outcome)? {
                 Some(place) => self.outcome_at(place).map(Probe::Covered),
                 None => Ok(Probe::NotCovered),
             },
@@ -229,9 +215,13 @@ impl Tablebase {
     pub fn probe(&self, region: Bitboard) -> Result<Probe<TableEntry>> {
         vectorised(
             #[inline(always)]
-            || match self.preloaded_tile(region) {
-                Some(entry) => Ok(Probe::Covered(entry)),
-                None => self.probe_anywhere(region),
+            || {
+                let Some(place) = self.place_of_board(region, Need::Value)? else {
+                    return Ok(Probe::NotCovered);
+                };
+                let id = self.id_at(place)?;
+                let facts = self.0.regions[place.set].facts(id, &self.0.cache)?;
+                Ok(Probe::Covered(self.entry(place.set, place.transposed, id, facts)))
             },
         )
     }

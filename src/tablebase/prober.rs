@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::workspace::Workspace;
-use super::{Probe, Tablebase};
+use super::{Need, Probe, Tablebase};
 use crate::value::{Arena, Id};
 use crate::vector::vectorised;
 use crate::{Bitboard, Budget, Dyadic, Error, Outcome, Result, Summary, Value};
@@ -242,7 +242,7 @@ impl Prober {
             || {
                 let mut sum = Id::ZERO;
                 for region in board.regions().filter(|region| region.cells() > 1) {
-                    let Some(place) = self.tables.place_of_region(region)? else {
+                    let Some(place) = self.tables.place_of_region(region, Need::Value)? else {
                         self.counters.misses += 1;
                         return Ok(Probe::NotCovered);
                     };

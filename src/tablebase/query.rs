@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::workspace::Workspace;
-use super::{Prober, Tablebase};
+use super::{Need, Prober, Tablebase};
 use crate::shape::Shape;
 use crate::value::{Arena, Fallible, Id};
 use crate::{Cause, Error, Outcome, Position, Region, Result, TableSet, Value};
@@ -98,8 +98,10 @@ impl Prober {
         let (mut regions, mut terms, mut beyond) = (Vec::new(), Vec::new(), Vec::new());
         for region in position.regions() {
             let shape = Shape::of_region(&region.position);
-            let place =
-                shape.as_ref().map(|shape| self.tables.place_of_shape(shape)).transpose()?;
+            let place = shape
+                .as_ref()
+                .map(|shape| self.tables.place_of_shape(shape, Need::Value))
+                .transpose()?;
             if let Some(place) = place.flatten() {
                 let id = space.value_at(&self.tables, place)?;
                 terms.push(id);
@@ -187,7 +189,7 @@ impl Prober {
             [] if self.tables.game().piece().is_ok() => return Ok((Outcome::P, Source::Table)),
             [only] => {
                 if let Some(shape) = Shape::of_region(&only.position)
-                    && let Some(place) = self.tables.place_of_shape(&shape)?
+                    && let Some(place) = self.tables.place_of_shape(&shape, Need::Outcome)?
                 {
                     self.counters.hits += 1;
                     return Ok((self.tables.outcome_at(place)?, Source::Table));

@@ -5,9 +5,8 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::block_cache::Key;
 use super::{Probe, Tablebase};
-use crate::table::{Access, FileId, Kind, Labels, Nimbers, TableFile};
+use crate::table::{Access, FileId, Key, Kind, Labels, Nimbers, TableFile, cached};
 use crate::{BoardCensus, Coins, Error, Game, Outcome, Position, Result, TableSet};
 
 /// A file, and what is read from it on first use.
@@ -20,10 +19,7 @@ struct Lazy<T> {
 impl<T> Lazy<T> {
     fn get(&self, read: fn(&TableFile) -> Result<T>) -> Result<(&TableFile, &T)> {
         let file = self.file.as_ref().map_err(Clone::clone)?;
-        match self.head.get() {
-            Some(head) => Ok((file, head)),
-            None => read(file).map(|head| (file, self.head.get_or_init(|| head))),
-        }
+        Ok((file, cached(&self.head, || read(file))?))
     }
 
     /// Rows and columns, or coins and squares.

@@ -5,13 +5,14 @@
 use rustc_hash::FxHashMap;
 
 use super::Tablebase;
-use super::probe::Place;
+use super::probe::{Need, Place};
 use crate::index::Extent;
 use crate::shape::{Oriented, Shape};
+use crate::table::BLOCK_VALUES;
 use crate::value::{Arena, Id, LEFT, Options, RIGHT, Record};
 use crate::{Budget, Player, Result};
 
-/// The decoded dictionary blocks to keep, at 12 kB each.
+/// The decoded dictionary blocks of format 1 to keep, at 12 kB each.
 const RECORD_BLOCKS: usize = 2048;
 /// No game on a region lasts longer, so no stored value is deeper or has a larger nimber.
 pub(crate) const LONGEST_GAME: u32 = Extent::MAX_CELLS / 2;
@@ -19,7 +20,7 @@ pub(crate) const LONGEST_GAME: u32 = Extent::MAX_CELLS / 2;
 pub(crate) struct Workspace {
     pub arena: Arena,
     /// By set and index: each value, and the length of its longest chain of options.
-    imported: FxHashMap<(usize, usize), (Id, u32)>,
+    imported: FxHashMap<(u32, u32), (Id, u32)>,
     /// By set and the index of the block's first value.
     blocks: FxHashMap<(usize, usize), Vec<Record>>,
     /// The values of canonical shapes that are beyond the tables.
@@ -33,7 +34,7 @@ impl Workspace {
     }
 
     /// The value at a place in the tables.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value_at(&mut self, tables: &Tablebase, place: Place) -> Result<Id> {
         let id = self.import(tables, place.set, tables.id_at(place)?)?;
         Ok(self.arena.neg_if(place.transposed, id))
@@ -54,7 +55,7 @@ impl Workspace {
         id: Id,
         room: u32,
     ) -> Result<(Id, u32)> {
-        let (stored, depth) = match self.imported.get(&(set, id.index())) {
+        let (stored, depth) = match self.imported.get(&(set as u32, id.index() as u32)) {
             Some(&known) => known,
             None => self.import_new(tables, set, id, room)?,
         };
@@ -68,7 +69,7 @@ impl Workspace {
         id: Id,
         room: u32,
     ) -> Result<(Id, u32)> {
-        let mut depth = 0;
+        let (home, mut depth) = (tables.0.regions[set].home(id)?, 0);
         let value = match self.record(tables, set, id)? {
             Record::Number(number) => self.arena.number(number)?,
             Record::Options(words) => {
@@ -79,26 +80,26 @@ impl Workspace {
                         .map(|room| self.import_within(tables, set, *option, room))
                         .transpose()?;
                     let Some(below) = below.filter(|below| below.1 < room) else {
-                        let home = tables.0.regions[set].home(id)?.0;
                         return Err(home.file.damaged("it holds a value that is too deep"));
                     };
                     (*option, depth) = (below.0, depth.max(below.1 + 1));
                 }
-                // Not taken on trust as canonical: the arena's soundness must not rest on a file.
-                self.arena.game([&sides[LEFT], &sides[RIGHT]])?
+                let malformed = || home.file.damaged("its dictionary holds a malformed value");
+                self.arena.stored(&mut sides)?.ok_or_else(malformed)?
             }
         };
         self.arena.charge(48);
-        self.imported.insert((set, id.index()), (value, depth));
+        self.imported.insert((set as u32, id.index() as u32), (value, depth));
         Ok((value, depth))
     }
 
     fn record(&mut self, tables: &Tablebase, set: usize, id: Id) -> Result<Record> {
-        let regions = &tables.0.regions[set];
-        if let Some(record) = regions.preloaded_record(id) {
-            return Ok(record.clone());
+        let values = tables.0.regions[set].home(id)?;
+        if let Some(record) = values.record(id, &tables.0.cache)? {
+            return Ok(record);
         }
-        let (values, block, nth) = regions.home(id)?;
+        let place = id.index() as u64 - values.indices.start;
+        let (block, nth) = (place / BLOCK_VALUES, (place % BLOCK_VALUES) as usize);
         let key = (set, id.index() - nth);
         if !self.blocks.contains_key(&key) {
             if self.blocks.len() == RECORD_BLOCKS {
@@ -111,7 +112,7 @@ impl Workspace {
 
     /// The value of a region, from the tables where they reach and else from its moves.
     pub fn search(&mut self, tables: &Tablebase, region: Oriented<Shape>) -> Result<Id> {
-        if let Some(place) = tables.place_of_shape(&region)? {
+        if let Some(place) = tables.place_of_shape(&region, Need::Value)? {
             return self.value_at(tables, place);
         }
         let value = match self.searched.get(&region.shape) {

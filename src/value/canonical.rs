@@ -132,6 +132,13 @@ impl Arena {
         Ok(answer)
     }
 
+    /// The id of a form that a table gives as canonical, unless its stops say that it is a number.
+    /// Only that would upset the arena; `verify --deep` checks the rest.
+    pub fn stored(&mut self, options: &mut [Options; 2]) -> Fallible<Option<Id>> {
+        let stops = self.stops_of([&options[LEFT], &options[RIGHT]]);
+        (stops.left > stops.right).then(|| self.intern(options)).transpose()
+    }
+
     /// The id of a canonical form that is not a number.
     pub(super) fn intern(&mut self, options: &mut [Options; 2]) -> Fallible<Id> {
         if let Some(atom) = self.atom_with([&options[LEFT], &options[RIGHT]]) {

@@ -53,6 +53,8 @@ impl Trial {
             Error::Damaged { path, rebuild, .. } if rebuild.starts_with("domtb generate ") => {
                 Some(path.clone())
             }
+            // Nothing tells a version that was raised by accident from a later one.
+            Error::Newer { path, .. } => Some(path.clone()),
             _ => None,
         };
         let problems = self.read(|error| blamed(error).is_some_and(|path| paths.contains(&path)));
@@ -72,7 +74,7 @@ impl Trial {
 fn for_each_file(what: &str, mut damage: impl FnMut(&mut Trial, &str, &[u8]) + Send) {
     frugally(|| {
         let mut count = 0;
-        for mut trial in Fixture::all(crate::fixtures()).into_iter().map(Trial::new) {
+        for mut trial in crate::all_fixtures().into_iter().map(Trial::new) {
             for (name, bytes) in trial.fixture.files.clone() {
                 damage(&mut trial, &name, &bytes);
             }
@@ -98,6 +100,44 @@ fn flipped_bits() {
             trial.replace(&[(name, &flipped)]);
         }
     });
+}
+
+/// The fixtures' files are one page and one span each.
+#[test]
+fn flipped_bits_in_a_file_of_many_pages() {
+    let (root, mut random) = (tempfile::tempdir().unwrap(), StdRng::seed_from_u64(8));
+    domtb::Generation::cells(domtb::Game::Domineering, 11).run(&root, &()).unwrap();
+    let path = root.path().join("domineering/cells/11.values");
+    let (bytes, mut regions) = (fs::read(&path).unwrap(), Vec::new());
+    let (tables, filter) =
+        (domtb::Tablebase::open(&root).unwrap(), domtb::Filter::new().cells(11..));
+    let each = |found: &mut domtb::Found| {
+        regions.push((domtb::Bitboard::try_from(&found.position()?)?, found.summary()?));
+        Ok::<_, Error>(std::ops::ControlFlow::Continue(()))
+    };
+    tables.find(&filter, &(), each).unwrap();
+    drop(tables);
+    let (mut right, mut refused) = (0, 0);
+    for round in 0..quick_or_long(24, 500) {
+        let (mut flipped, bit) = (bytes.clone(), random.random_range(8 * 176..8 * bytes.len()));
+        flipped[bit / 8] ^= 1 << (bit % 8);
+        fs::write(&path, flipped).unwrap();
+        let tables = domtb::OpenOptions::new().map(round % 2 == 0).open(&root).unwrap();
+        for &(region, summary) in regions.iter().skip(round).step_by(7) {
+            assert_eq!(tables.probe_outcome(region).unwrap().covered(), Some(summary.outcome()));
+            match tables.probe(region) {
+                Ok(entry) => right += usize::from(entry.covered().unwrap().summary == summary),
+                Err(Error::Damaged { path: blamed, .. }) if blamed == path => refused += 1,
+                Err(other) => panic!("{other}"),
+            }
+        }
+        assert_eq!(
+            right + refused,
+            (0..=round).map(|n| (regions.len() - n).div_ceil(7)).sum::<usize>()
+        );
+        assert_eq!(tables.verify(&()).unwrap().problems.len(), 1);
+    }
+    assert!(right > 0 && refused > 0);
 }
 
 #[test]
@@ -133,7 +173,7 @@ fn swapped_blocks() {
 
 #[test]
 fn swapped_files_and_files_of_another_game_or_set() {
-    let all: Vec<_> = Fixture::all(crate::fixtures()).into_iter().flat_map(|it| it.files).collect();
+    let all: Vec<_> = crate::all_fixtures().into_iter().flat_map(|it| it.files).collect();
     let mut random = StdRng::seed_from_u64(3);
     for_each_file("swapped or foreign files", |trial, name, bytes| {
         let own = trial.fixture.files.clone();
@@ -143,7 +183,12 @@ fn swapped_files_and_files_of_another_game_or_set() {
                 trial.replace(&[(name, theirs), (other, bytes)]);
             }
         }
-        for (_, foreign) in all.iter().filter(|file| file.0 == name && file.1 != bytes) {
+        // The same file in another format is no damage.
+        let is_foreign = |other: &[u8]| match name {
+            "SHA256SUMS" => other != bytes,
+            _ => other[12..32] != bytes[12..32],
+        };
+        for (_, foreign) in all.iter().filter(|file| file.0 == name && is_foreign(&file.1)) {
             trial.replace(&[(name, foreign)]);
         }
     });
@@ -154,8 +199,10 @@ fn files_of_another_format_version() {
     for_each_file("other versions", |trial, name, bytes| {
         if name != "SHA256SUMS" {
             let mut plain = Plain::decode(name, bytes);
-            plain.start[8] = 2;
-            trial.replace(&[(name, &plain.encode())]);
+            for version in [0, 3] {
+                plain.start[8] = version;
+                trial.replace(&[(name, &plain.encode())]);
+            }
         }
     });
 }

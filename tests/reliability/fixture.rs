@@ -1,4 +1,4 @@
-//! Scratch copies of the version-1 tables in `tests/data/v1`, and questions that read all of them.
+//! Scratch copies of the tables in `tests/data/v1` and `v2`, and questions that read all of them.
 
 use std::fs;
 use std::ops::ControlFlow;
@@ -40,12 +40,19 @@ pub enum Answer {
 }
 
 impl Fixture {
+    /// [`Fixture::all`] for the folder of each format in `data`.
+    pub fn in_every_format(data: &Path) -> Vec<Self> {
+        (1..=domtb::FORMAT_VERSION)
+            .flat_map(|format| Self::all(&data.join(format!("v{format}"))))
+            .collect()
+    }
+
     /// Copies each of the [`SETS`] out of `fixtures`.
     pub fn all(fixtures: &Path) -> Vec<Self> {
         SETS.into_iter().map(|(game, set, cells)| Self::copy(fixtures, game, set, cells)).collect()
     }
 
-    fn copy(fixtures: &Path, game: Game, set: TableSet, cells: u32) -> Self {
+    pub fn copy(fixtures: &Path, game: Game, set: TableSet, cells: u32) -> Self {
         let paths = fs::read_dir(fixtures.join(format!("{game}/{set}"))).unwrap();
         let paths = paths.map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
         let name = |path: &Path| path.file_name().unwrap().to_str().unwrap().to_owned();

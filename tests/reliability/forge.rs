@@ -25,6 +25,8 @@ pub struct Plain {
     pub start: [u8; 32],
     pub parent: [u8; 32],
     pub sections: [Section; 4],
+    /// For values in format 2, the digest that the file had. Their direct bytes are one block here.
+    pub digest: Option<[u8; 32]>,
 }
 
 fn word(bytes: &[u8], at: usize) -> u64 {
@@ -48,15 +50,25 @@ pub fn varint(number: u64) -> Vec<u8> {
 
 impl Plain {
     pub fn decode(name: &str, file: &[u8]) -> Self {
-        let mut blocks =
-            block_ranges(file).into_iter().map(|range| zstd::decode_all(&file[range]).unwrap());
+        let is_direct = file[8] >= 2 && name.ends_with(".values");
+        let mut stored = block_ranges(file).into_iter().map(|range| &file[range]);
         let sections = [104, 120, 136, 152].map(|at| {
             let (items, per_block) = (word(file, at), word(file, at + 8));
-            let blocks = blocks.by_ref().take(items.div_ceil(per_block.max(1)) as usize).collect();
+            let stored = stored.by_ref().take(items.div_ceil(per_block.max(1)) as usize);
+            let blocks = match is_direct && at == 104 {
+                true => vec![stored.flatten().copied().collect()],
+                false => stored.map(|block| zstd::decode_all(block).unwrap()).collect(),
+            };
             Section { items, per_block, blocks }
         });
         let field = |at: usize| *file[at..].first_chunk().unwrap();
-        Self { name: name.into(), start: field(0), parent: field(40), sections }
+        Self {
+            name: name.into(),
+            start: field(0),
+            parent: field(40),
+            sections,
+            digest: is_direct.then(|| field(72)),
+        }
     }
 
     fn blocks(&self) -> impl Iterator<Item = &Vec<u8>> {
@@ -64,6 +76,9 @@ impl Plain {
     }
 
     fn digest(&self) -> [u8; 32] {
+        if let Some(digest) = self.digest {
+            return digest;
+        }
         let blocks = self.blocks().map(Sha256::digest);
         blocks.fold(Sha256::new(), Sha256::chain_update).chain_update(self.parent).finalize().into()
     }
@@ -75,7 +90,15 @@ impl Plain {
     /// The file in which `store` makes the stored bytes of each block.
     pub fn encode_with(&self, store: impl Fn(&[u8]) -> Vec<u8>) -> Vec<u8> {
         let (digest, mut body, mut directory) = (self.digest(), Vec::new(), Vec::new());
-        for (number, stored) in (0..).zip(self.blocks().map(|block| store(block))) {
+        let (mut sections, mut pages) = (self.sections.clone(), Vec::new());
+        if self.digest.is_some() {
+            let all = [vec![0; HEADER], std::mem::take(&mut sections[0].blocks).concat()].concat();
+            sections[0].items = all.len() as u64;
+            pages.extend(all.chunks(4096).map(<[u8]>::to_vec));
+            pages[0].drain(..HEADER);
+        }
+        let blocks = sections.iter().flat_map(|section| &section.blocks).map(|block| store(block));
+        for (number, stored) in (0..).zip(pages.into_iter().chain(blocks)) {
             let tied = [number, xxh3_64(&stored)].map(u64::to_le_bytes).concat();
             body.extend(stored);
             let entry = [(HEADER + body.len()) as u64, xxh3_64_with_seed(&tied, word(&digest, 0))];
@@ -83,7 +106,7 @@ impl Plain {
         }
         let length = (HEADER + body.len() + directory.len()) as u64;
         let mut header = [&self.start[..], &length.to_le_bytes(), &self.parent, &digest].concat();
-        for section in &self.sections {
+        for section in &sections {
             header.extend([section.items, section.per_block].map(u64::to_le_bytes).concat());
         }
         header.extend(xxh3_64(&header).to_le_bytes());

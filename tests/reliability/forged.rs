@@ -11,7 +11,7 @@ use crate::heap::frugally;
 fn random_edits() {
     frugally(|| {
         let (mut random, mut noticed) = (StdRng::seed_from_u64(4), 0);
-        let (fixtures, rounds) = (Fixture::all(crate::fixtures()), crate::quick_or_long(150, 3000));
+        let (fixtures, rounds) = (crate::all_fixtures(), crate::quick_or_long(150, 3000));
         let count = rounds * fixtures.len();
         for mut forger in fixtures.into_iter().map(Forger::new) {
             for _ in 0..rounds {
@@ -31,7 +31,7 @@ fn random_edits() {
 fn a_run_on_top_of_forged_layers_does_not_panic() {
     frugally(|| {
         let (mut random, mut refused) = (StdRng::seed_from_u64(5), 0);
-        let forgers = Fixture::all(crate::fixtures()).into_iter().map(Forger::new);
+        let forgers = crate::all_fixtures().into_iter().map(Forger::new);
         for mut forger in forgers.filter(|forger| forger.fixture.set == TableSet::Cells) {
             for _ in 0..crate::quick_or_long(60, 3000) {
                 let mut script: [u8; 7] = random.random();

@@ -17,6 +17,7 @@ mod limits;
 mod process;
 mod repair;
 mod sharing;
+mod upgrade;
 mod versions;
 
 use std::path::Path;
@@ -27,7 +28,12 @@ fn fixtures() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/v1"))
 }
 
-/// Domineering up to 6 cells.
+/// Every set, in every format.
+fn all_fixtures() -> Vec<Fixture> {
+    Fixture::in_every_format(fixtures().parent().unwrap())
+}
+
+/// Domineering up to 6 cells, in format 1.
 fn cells_fixture() -> Fixture {
     Fixture::all(fixtures()).remove(0)
 }

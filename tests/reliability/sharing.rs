@@ -81,3 +81,53 @@ fn with_plain_reads_a_file_that_is_cut_while_open_gives_an_error() {
     assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &[][..]));
     assert!(String::from_utf8_lossy(&output.stderr).contains("06.values: it is cut short"));
 }
+
+#[test]
+fn open_tables_go_on_when_new_files_are_renamed_into_their_places() {
+    for map in [false, true] {
+        let fixture = crate::cells_fixture();
+        let right = fixture.answers(&fixture.open());
+        let tables = fixture.options().map(map).open(fixture.root()).unwrap();
+        succeed(fixture.root(), "upgrade");
+        assert!(
+            fixture
+                .answers(&tables)
+                .into_iter()
+                .map(Result::unwrap)
+                .eq(right.into_iter().map(Result::unwrap))
+        );
+    }
+}
+
+#[test]
+fn a_copy_of_the_index_and_the_outcomes_answers_what_needs_no_more() {
+    for has_sums in [false, true] {
+        let (whole, copy) = (crate::cells_fixture(), crate::cells_fixture());
+        for (name, _) in &copy.files {
+            if name.ends_with(".values") || (name == "SHA256SUMS" && !has_sums) {
+                std::fs::remove_file(copy.path(name)).unwrap();
+            }
+        }
+        let output = |root: &Path, words: &str| {
+            let output = domtb(root, words).stdout(Stdio::piped()).output().unwrap();
+            assert!(output.status.success(), "{words}: {output:?}");
+            String::from_utf8(output.stdout).unwrap()
+        };
+        for words in [
+            "query 2x3 ..|.# --only outcomes --no-search",
+            "query ...#..|...#.# 3x4 --only outcomes",
+            "moves 1x6 --to-move horizontal --only outcomes",
+            "find --outcome L --count",
+            "find --outcome P --all-orientations --board 2x4 --cells 2..6 --count",
+        ] {
+            assert_eq!(output(copy.root(), words), output(whole.root(), words), "{words}");
+        }
+        assert!(output(copy.root(), "info").contains("only the outcomes of all regions up to 6"));
+        assert!(output(copy.root(), "verify").contains("has only its index and outcomes"));
+        assert!(output(copy.root(), "query 2x3").contains("{2|-1/2}  (6 cells, search)"));
+        for words in ["stats", "find --kind hot", "query 2x3 --no-search"] {
+            let (code, errors) = ending(domtb(copy.root(), words));
+            assert!(code == 3 && errors.contains("outcomes only"), "{words}: {errors}");
+        }
+    }
+}

@@ -1,11 +1,11 @@
-//! Files of format version 1 must always open. Never generate `tests/data/v1` again.
+//! Files of every released format must always open. Never generate those in `tests/data` again.
 
 use std::fs;
 
 use domtb::{Effort, Generation, Mode, OpenOptions, Outcome, Player, Position, State, TableSet};
 
-use crate::fixture::{Answer, Fixture};
-use crate::process::succeed;
+use crate::fixture::Answer;
+use crate::process::{backdate, contents, domtb, ending, succeed, written};
 
 /// Whether `player` wins moving first, when the last to move loses.
 fn wins_misere(position: &Position, player: Player) -> bool {
@@ -16,7 +16,7 @@ fn wins_misere(position: &Position, player: Player) -> bool {
 #[test]
 fn fixtures_agree_with_a_search_that_has_no_tables() {
     let nowhere = tempfile::tempdir().unwrap();
-    for fixture in Fixture::all(crate::fixtures()) {
+    for fixture in crate::all_fixtures() {
         let tables = fixture.open();
         let proof = tables.prove(Effort::All, &()).unwrap();
         assert!(proof.problems.is_empty() && proof.entries > 0, "{proof:?}");
@@ -39,7 +39,7 @@ fn fixtures_agree_with_a_search_that_has_no_tables() {
 
 #[test]
 fn new_tables_have_the_digests_of_the_fixtures() {
-    for fixture in Fixture::all(crate::fixtures()) {
+    for fixture in crate::all_fixtures() {
         let (game, root) = (fixture.game, tempfile::tempdir().unwrap());
         let runs = match fixture.set {
             TableSet::Board { rows, columns } if fixture.cells > 0 => vec![
@@ -66,9 +66,41 @@ fn a_run_goes_on_from_the_fixtures_and_their_part() {
     let (fixture, part) = (crate::cells_fixture(), "parts/07.values.00000");
     fs::create_dir(fixture.path("parts")).unwrap();
     fixture.write(part, &fs::read(crate::fixtures().join("domineering/cells").join(part)).unwrap());
+    backdate(fixture.root());
     let notes = succeed(fixture.root(), "generate --cells 9 --part-slots 1");
+    assert!(written(fixture.root()).iter().all(|name| &name[..] > "07"));
     assert_eq!(notes, "note: resuming 7 cells: 1 of 1 parts are finished\n");
     succeed(fixture.root(), "verify --deep");
+}
+
+#[test]
+fn a_file_of_a_later_release_is_reported_as_that_and_never_overwritten() {
+    let runs = [
+        (0, "04.index", "--cells 7"),
+        (0, "06.values", "--cells 6"),
+        (2, "normal.labels", "--board 2x3"),
+        (5, "strip.nimbers", "--game nimble --coins 3 --squares 6"),
+    ];
+    for (nth, name, words) in runs {
+        let fixture = crate::all_fixtures().remove(nth);
+        // Nothing after the version need be as it is now.
+        fixture.write(name, b"DOMTB\r\n\x1a\x03\0\0\0 and whatever follows");
+        let before = contents(fixture.root());
+        for words in [&format!("generate {words}"), "upgrade", "verify", "info"] {
+            let (code, errors) = ending(domtb(fixture.root(), words));
+            let said = format!("{name} was written by a newer domtb");
+            assert!(code == 1 && errors.contains(&said) && !errors.contains("rebuild"), "{errors}");
+            assert_eq!(contents(fixture.root()), before);
+        }
+    }
+}
+
+#[test]
+fn a_list_of_sums_may_have_windows_line_ends() {
+    let fixture = crate::cells_fixture();
+    let sums = fs::read_to_string(fixture.path("SHA256SUMS")).unwrap();
+    fixture.write("SHA256SUMS", sums.replace('\n', "\r\n").as_bytes());
+    succeed(fixture.root(), "verify");
 }
 
 #[cfg(target_os = "linux")]

@@ -12,9 +12,7 @@ use super::seal::{Create, Seal};
 use super::worker::Worker;
 use crate::Result;
 use crate::index::{Automaton, Slices};
-use crate::table::{
-    Access, Below, Digest, FileId, Kind, OUTCOME_SLOTS, TableFile, Writer, digest_of,
-};
+use crate::table::{Access, Below, Digest, FileId, Kind, SPAN, TableFile, Writer, digest_of};
 
 /// A layer with fewer slots takes seconds at most, and keeps its parts in memory.
 const SMALL: u64 = 1 << 21;
@@ -25,7 +23,7 @@ pub(super) const ARENA_BYTES: usize = 256 << 20;
 /// and not more than a seal can merge at once.
 pub(super) fn part_slots(slots: u64, chosen: Option<u64>) -> u64 {
     let usual = (slots / 32).min(1 << 22).max((slots / 256).min(1 << 24)).max(slots / 8192);
-    chosen.unwrap_or(usual).clamp(1, slots.clamp(1, 1 << 28)).next_multiple_of(OUTCOME_SLOTS)
+    chosen.unwrap_or(usual).clamp(1, slots.clamp(1, 1 << 28)).next_multiple_of(SPAN)
 }
 
 /// A layer that is being made.
@@ -126,7 +124,7 @@ impl Layer<'_> {
         let (slots, threads) = (self.slices.slots(), rayon::current_num_threads() as u64);
         let (mut parts, mut start) = (Vec::new(), 0);
         while start < slots {
-            let size = (slots - start).div_ceil(2 * threads - 1).next_multiple_of(OUTCOME_SLOTS);
+            let size = (slots - start).div_ceil(2 * threads - 1).next_multiple_of(SPAN);
             parts.push((parts.len() as u32, start..slots.min(start + size)));
             start += size;
         }

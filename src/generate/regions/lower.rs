@@ -12,7 +12,7 @@ use crate::Result;
 use crate::index::{Atlas, Automaton, Extent, Slices, Spot};
 use crate::pages::Pages;
 use crate::shape::{Oriented, Shape};
-use crate::table::{ALIAS, TableFile, VALUE_SLOTS, ValuesFile};
+use crate::table::{ALIAS, SPAN, TableFile, ValuesFile};
 use crate::value::{Arena, Id, Loader, Store};
 use crate::vector::prefetch;
 
@@ -72,10 +72,10 @@ impl Lower {
     fn read_slots<R: Ruleset>(&self, values: &ValuesFile) -> Result<Pages<Working>> {
         let mut slots = Pages::zeroed(values.slots() as usize)?;
         let arena = Arena::above(self.store.clone());
-        let blocks = slots.par_chunks_mut(VALUE_SLOTS as usize).enumerate();
+        let spans = slots.par_chunks_mut(SPAN as usize).enumerate();
         values.file.scanning(|| {
-            blocks.try_for_each(|(block, slots)| {
-                values.read_slots(block as u64, bytemuck::cast_slice_mut(slots))?;
+            spans.try_for_each(|(span, slots)| {
+                values.read_slots(span as u64, bytemuck::cast_slice_mut(slots))?;
                 for slot in slots.iter_mut().filter(|slot| Id(**slot) != ALIAS) {
                     let value = R::working(&arena, Id(*slot))
                         .ok_or_else(|| values.file.damaged("it holds another game's value"))?;

@@ -6,20 +6,19 @@
 use std::cmp::Reverse;
 use std::collections::binary_heap::{BinaryHeap, PeekMut};
 use std::io::{Seek, Write};
-use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::part::Part;
 use crate::pages::Pages;
-use crate::table::{BLOCK_VALUES, Block, DictionaryBlock, Encoder, Facts, Writer};
+use crate::table::{BLOCK_VALUES, Facts, PackedValues, ValuesWriter};
 use crate::value::{Exceeded, Id, Record};
 use crate::{Progress, Result};
 
 /// About what the merge holds for each part.
 pub(super) const BYTES_A_PART: u64 = 32 << 10;
-/// The dictionary blocks that are gathered before they are compressed on all threads.
-const GATHER: usize = 64;
+/// The values that are gathered before they are coded on all threads.
+const GATHER: usize = 64 * BLOCK_VALUES as usize;
 
 /// The final id of every carried value.
 pub(super) struct FinalIds {
@@ -79,22 +78,16 @@ impl Run {
 }
 
 /// Writes the dictionary section of a layer with `sealed` values below it, and gives the final
-/// ids and the new number of values. Ids go to a scratch file in `folder` if they pass `memory`.
+/// ids and the new number of values. `indices` has room for each carried value.
 pub(super) fn merge(
     parts: &[Part],
     sealed: u64,
-    (memory, folder): (u64, &Path),
-    writer: &mut Writer<impl Write + Seek>,
+    indices: Pages<u32>,
+    writer: &mut ValuesWriter<impl Write + Seek>,
     progress: &dyn Progress,
 ) -> Result<(FinalIds, u64)> {
     let mut starts = vec![0];
     parts.iter().for_each(|part| starts.push(starts[starts.len() - 1] + part.carried() as usize));
-    let carried = starts[parts.len()];
-    let indices = if carried as u64 * 4 <= memory {
-        Pages::zeroed(carried)?
-    } else {
-        Pages::on_disk(carried, folder)?
-    };
     let mut ids = FinalIds { sealed: sealed as usize, starts, indices };
 
     let new_run = |_| Run { taken: 0, block: Vec::new().into_iter(), facts: None };
@@ -103,23 +96,20 @@ pub(super) fn merge(
     for (part, run) in runs.iter_mut().enumerate() {
         heap.extend(run.next(parts, part, &ids)?.map(Reverse));
     }
-    writer.section(BLOCK_VALUES);
-    let (mut values, mut last, mut blocks) = (sealed, None, Vec::<DictionaryBlock>::new());
+    let (mut values, mut gathered) = (sealed, Vec::<(Record, Facts)>::new());
     while let Some(mut top) = heap.peek_mut() {
         let Head { record, part, .. } = &top.0;
         let (part, run) = (*part, &mut runs[*part]);
-        if let Some(facts) = run.facts.filter(|_| last.as_ref() != Some(record)) {
-            if (values - sealed).is_multiple_of(BLOCK_VALUES) {
-                if blocks.len() == GATHER {
-                    write_blocks(&mut blocks, writer)?;
-                    ids.release();
-                    progress.step(0)?;
-                }
-                blocks.push(DictionaryBlock::default());
+        if let Some(facts) =
+            run.facts.filter(|_| gathered.last().is_none_or(|last| last.0 != *record))
+        {
+            if gathered.len() == GATHER {
+                write_blocks(&std::mem::take(&mut gathered), writer)?;
+                ids.release();
+                progress.step(0)?;
             }
-            let open = blocks.len() - 1;
-            blocks[open].push(record, facts);
-            (values, last) = (values + 1, Some(record.clone()));
+            gathered.push((record.clone(), facts));
+            values += 1;
         }
         if values >= Id::MAX_NODES as u64 {
             return Err(Exceeded::Size.into());
@@ -130,18 +120,14 @@ pub(super) fn merge(
             None => drop(PeekMut::pop(top)),
         }
     }
-    write_blocks(&mut blocks, writer)?;
+    write_blocks(&gathered, writer)?;
     Ok((ids, values))
 }
 
 fn write_blocks(
-    blocks: &mut Vec<DictionaryBlock>,
-    writer: &mut Writer<impl Write + Seek>,
+    values: &[(Record, Facts)],
+    writer: &mut ValuesWriter<impl Write + Seek>,
 ) -> Result<()> {
-    let packed = blocks.par_drain(..).map(|block| {
-        let (count, mut out) = (block.count, Encoder::default());
-        block.encode(&mut out);
-        Block::pack(&out.0, count, 3)
-    });
+    let packed = values.par_chunks(BLOCK_VALUES as usize).map(PackedValues::new);
     packed.collect::<Result<Vec<_>>>()?.iter().try_for_each(|block| writer.push(block))
 }

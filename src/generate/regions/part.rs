@@ -182,17 +182,17 @@ impl Part {
         })
     }
 
-    /// Sets `codes` and `outcomes`, which are as long as a block, to what `palette` has for its slots.
+    /// Sets `ids` and `outcomes`, which are as long as a block, to what `palette` has for its slots.
     pub fn read_slots(
         &self,
         block: u64,
-        palette: &[(u32, u8)],
-        (codes, outcomes): (&mut [u32], &mut [u8]),
+        palette: &[(Id, u8)],
+        (ids, outcomes): (&mut [Id], &mut [u8]),
     ) -> Result<()> {
         self.0.read(SLOTS, block, |bytes| {
-            bytes.get_all(codes)?;
-            for (code, outcome) in codes.iter_mut().zip(outcomes) {
-                (*code, *outcome) = *palette.get(*code as usize)?;
+            bytes.get_all(bytemuck::cast_slice_mut(ids))?;
+            for (id, outcome) in ids.iter_mut().zip(outcomes) {
+                (*id, *outcome) = *palette.get(id.0 as usize)?;
             }
             Some(())
         })

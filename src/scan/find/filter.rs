@@ -129,6 +129,15 @@ impl Filter {
         Self { hottest: Some(count), ..self }
     }
 
+    pub(super) fn needs_only_outcomes(&self) -> bool {
+        let is_open = [self.temperature, self.mean] == [(Bound::Unbounded, Bound::Unbounded); 2];
+        is_open
+            && !self.distinct
+            && self.value.is_none()
+            && self.kind.is_none()
+            && self.hottest.is_none()
+    }
+
     /// Whether a value passes every condition that its summary settles.
     pub(super) fn admits(&self, summary: Summary) -> bool {
         let is_of_kind = |kind| match kind {

@@ -16,12 +16,18 @@ pub struct Found<'a> {
 }
 
 impl Found<'_> {
+    fn check_values(&self) -> Result<()> {
+        let regions = &self.tables.0.regions[self.set];
+        if regions.has_values { Ok(()) } else { Err(self.tables.only_outcomes(regions.set)) }
+    }
+
     /// The number of squares in the region.
     pub fn cells(&self) -> u32 {
         self.hit.cells
     }
 
-    /// Within one search, two regions have the same id exactly when they have the same value.
+    /// Within one search, two regions have the same id exactly when they have the same value. In
+    /// tables that have outcomes only, it is when they have the same outcome.
     pub fn id(&self) -> u64 {
         self.hit.id.0.into()
     }
@@ -38,16 +44,20 @@ impl Found<'_> {
     /// The outcome, stops, temperature and mean, which cost much less than the value.
     ///
     /// # Errors
-    /// [`Error::Damaged`](crate::Error) if the dictionary is.
+    /// [`Error::Damaged`](crate::Error) if the dictionary is, or
+    /// [`Error::NotCovered`](crate::Error) if the tables have outcomes only.
     pub fn summary(&self) -> Result<Summary> {
+        self.check_values()?;
         self.tables.summary_of(self.set, self.hit.id)
     }
 
     /// The value.
     ///
     /// # Errors
-    /// [`Error::Damaged`](crate::Error) if the dictionary is.
+    /// [`Error::Damaged`](crate::Error) if the dictionary is, or
+    /// [`Error::NotCovered`](crate::Error) if the tables have outcomes only.
     pub fn value(&mut self) -> Result<Value> {
+        self.check_values()?;
         if self.space.arena.bytes() > KEPT_BYTES {
             *self.space = Workspace::new(Budget::UNLIMITED);
         }

@@ -18,13 +18,14 @@ use found::{TRANSPOSE, image};
 use wanted::Wanted;
 
 use crate::index::Extent;
-use crate::table::{ALIAS, VALUE_SLOTS, ValuesFile};
-use crate::tablebase::{RegionSet, Workspace};
+use crate::shape::Shape;
+use crate::table::{ALIAS, SPAN};
+use crate::tablebase::{Layer, RegionSet, Workspace};
 use crate::value::Id;
 use crate::{Budget, Dyadic, Error, Progress, Result, TableSet, Tablebase};
 
-/// The blocks that are scanned together, before their hits are handed on.
-const BATCH: u64 = 128;
+/// The spans that are scanned together, before their hits are handed on.
+const BATCH: u64 = 32;
 
 /// One orientation of a slot's shape, and the value of that orientation.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -110,7 +111,9 @@ impl Tablebase {
             let fits = bounds.0 >= width.min(most) && bounds.1 >= height.min(most);
             fits && regions.cells() >= most && (board.is_some() || regions.set == TableSet::Cells)
         };
-        let set = self.0.regions.iter().position(covers).ok_or_else(|| {
+        let with_values = |regions: &RegionSet| covers(regions) && regions.has_values;
+        let set = self.0.regions.iter().position(with_values);
+        let set = set.or_else(|| self.0.regions.iter().position(covers)).ok_or_else(|| {
             let what = match (board, filter.most_cells) {
                 (Some(board), _) => format!("the board {board}"),
                 (None, None) if most <= 1 => "every region".into(),
@@ -118,6 +121,10 @@ impl Tablebase {
             };
             self.lacks_regions(&what, board.unwrap_or(TableSet::Cells), most, false)
         })?;
+        let regions = &self.0.regions[set];
+        if !regions.has_values && !filter.needs_only_outcomes() {
+            return Err(self.only_outcomes(regions.set));
+        }
         Ok((set, most))
     }
 }
@@ -135,38 +142,84 @@ impl Scan<'_> {
     }
 
     fn run(&self, filter: &Filter, visit: &mut Visitor) -> Result<()> {
-        let mut wanted = Wanted::new(filter)?;
+        let has_values = self.regions().has_values;
+        let mut wanted = if has_values { Wanted::new(filter)? } else { Wanted::outcomes(filter) };
         for (cells, layer) in (1..=self.most).zip(self.regions().layers()) {
-            let values = layer.values()?;
-            wanted.extend(values, self.progress)?;
-            if cells < filter.least_cells || !wanted.any {
-                continue;
+            let file = if has_values { &layer.values()?.file } else { layer.outcomes()? };
+            let flow = file.scanning(|| {
+                if has_values {
+                    wanted.extend(layer.values()?, self.progress)?;
+                }
+                if cells < filter.least_cells || !wanted.any {
+                    return Ok(ControlFlow::Continue(()));
+                }
+                self.scan_layer(filter, cells, layer, &mut wanted, visit)
+            })?;
+            if flow.is_break() {
+                break;
             }
-            self.progress.stage(&format!("{cells} cells"), values.slots());
-            for slice in layer.slices()?.all() {
-                let Extent { width, height, .. } = slice.extent;
-                let (rows, columns) = filter.board.unwrap_or((height, height));
-                let fits = [height <= rows && width <= columns, width <= rows && height <= columns];
-                for start in slice.slots.clone().step_by((BATCH * VALUE_SLOTS) as usize) {
-                    let slots = start..slice.slots.end.min(start + BATCH * VALUE_SLOTS);
-                    self.progress.step(slots.end - slots.start)?;
-                    for (slot, id) in matches(values, slots, fits, &wanted)?.into_iter().flatten() {
-                        let stored = Hit { cells, slot, symmetry: 0, id };
-                        let flow = if filter.every_orientation || filter.distinct {
-                            self.orient(filter, stored, fits, &mut wanted, visit)?
-                        } else {
-                            let transposed = !(wanted.ways(id)[0] & fits[0]);
-                            let symmetry = u8::from(transposed) * TRANSPOSE;
-                            visit(Hit { symmetry, id: wanted.turned(id, transposed), ..stored })?
-                        };
-                        if flow.is_break() {
-                            return Ok(());
-                        }
+        }
+        Ok(())
+    }
+
+    fn scan_layer(
+        &self,
+        filter: &Filter,
+        cells: u32,
+        layer: &Layer,
+        wanted: &mut Wanted,
+        visit: &mut Visitor,
+    ) -> Result<ControlFlow<()>> {
+        self.progress.stage(&format!("{cells} cells"), layer.slices()?.slots());
+        for slice in layer.slices()?.all() {
+            let Extent { width, height, .. } = slice.extent;
+            let (rows, columns) = filter.board.unwrap_or((height, height));
+            let fits = [height <= rows && width <= columns, width <= rows && height <= columns];
+            for start in slice.slots.clone().step_by((BATCH * SPAN) as usize) {
+                let slots = start..slice.slots.end.min(start + BATCH * SPAN);
+                self.progress.step(slots.end - slots.start)?;
+                for (slot, id) in self.matches(layer, slots, fits, wanted)?.into_iter().flatten() {
+                    let stored = Hit { cells, slot, symmetry: 0, id };
+                    let flow = if filter.every_orientation || filter.distinct {
+                        self.orient(filter, stored, fits, wanted, visit)?
+                    } else {
+                        let transposed = !(wanted.ways(id)[0] & fits[0]);
+                        let symmetry = u8::from(transposed) * TRANSPOSE;
+                        visit(Hit { symmetry, id: wanted.turned(id, transposed), ..stored })?
+                    };
+                    if flow.is_break() {
+                        return Ok(flow);
                     }
                 }
             }
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// For each span, those of `slots` that match in a way that fits, with their ids.
+    fn matches(
+        &self,
+        layer: &Layer,
+        slots: Range<u64>,
+        fits: [bool; 2],
+        wanted: &Wanted,
+    ) -> Result<Vec<Vec<(u64, Id)>>> {
+        if fits == [false; 2] {
+            return Ok(Vec::new());
+        }
+        let scan = |span| {
+            let mut ids = vec![ALIAS; SPAN as usize];
+            match self.regions().has_values {
+                true => _ = layer.values()?.read_slots(span, &mut ids)?,
+                false => outcomes_as_ids(layer, span, &mut ids)?,
+            }
+            let is_hit = |(slot, id): &(u64, Id)| {
+                let ways = wanted.ways(*id);
+                (ways[0] & fits[0] | ways[1] & fits[1]) && slots.contains(slot)
+            };
+            Ok((span * SPAN..).zip(ids).filter(is_hit).collect())
+        };
+        (slots.start / SPAN..slots.end.div_ceil(SPAN)).into_par_iter().map(scan).collect()
     }
 
     /// Visits the orientations of a stored shape, for a filter that may ask for several.
@@ -244,25 +297,18 @@ impl Scan<'_> {
     }
 }
 
-/// For each block, those of `slots` that match in a way that fits, with their ids.
-fn matches(
-    values: &ValuesFile,
-    slots: Range<u64>,
-    fits: [bool; 2],
-    wanted: &Wanted,
-) -> Result<Vec<Vec<(u64, Id)>>> {
-    if fits == [false; 2] {
-        return Ok(Vec::new());
+/// Sets the `ids` of a span's regions to those of [`Wanted::outcomes`]. Only its shape tells an alias.
+fn outcomes_as_ids(layer: &Layer, span: u64, ids: &mut [Id]) -> Result<()> {
+    let (index, packed) = (layer.index()?, layer.outcomes()?.read_outcomes(span, <[u8]>::to_vec)?);
+    for (slice, ranks) in layer.slices()?.covering(span * SPAN..(span + 1) * SPAN) {
+        for rank in ranks {
+            let rows = index.automaton(slice)?.unrank(rank);
+            let shape = Shape::from_rows(rows.ok_or_else(|| index.damaged("a slot has no shape"))?);
+            let nth = ((slice.slots.start + rank) % SPAN) as usize;
+            if shape.canonical().shape == shape {
+                ids[nth] = Wanted::OUTCOME_IDS[usize::from(packed[nth / 4] >> (nth % 4 * 2) & 3)];
+            }
+        }
     }
-    let blocks = (slots.start / VALUE_SLOTS..slots.end.div_ceil(VALUE_SLOTS)).into_par_iter();
-    let scan = |block| {
-        let mut ids = [ALIAS; VALUE_SLOTS as usize];
-        values.read_slots(block, &mut ids)?;
-        let is_hit = |(slot, id): &(u64, Id)| {
-            let ways = wanted.ways(*id);
-            (ways[0] & fits[0] | ways[1] & fits[1]) && slots.contains(slot)
-        };
-        Ok((block * VALUE_SLOTS..).zip(ids).filter(is_hit).collect())
-    };
-    blocks.map(scan).collect()
+    Ok(())
 }

@@ -4,14 +4,19 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Filter, ValueKind};
-use crate::table::{BLOCK_VALUES, ValuesFile};
+use crate::table::{BLOCK_VALUES, Facts, ValuesFile};
 use crate::tablebase::LONGEST_GAME;
 use crate::value::{Arena, Atom, Id, LEFT, Options, RIGHT, Record};
-use crate::{Budget, Progress, Result};
+use crate::{Budget, Dyadic, Progress, Result, Value};
 
 /// A stored value's flags. The two lowest say whether it matches, and whether its negative does.
 const BOTH: u8 = 3;
 const OWN_NEGATIVE: u8 = 4;
+
+fn flags_of(filter: &Filter, facts: Facts) -> u8 {
+    let [own, negative] = [facts.summary, -facts.summary].map(|it| u8::from(filter.admits(it)));
+    own | negative << 1 | (u8::from(facts.is_own_negative) * OWN_NEGATIVE)
+}
 
 pub(super) struct Wanted<'a> {
     filter: &'a Filter,
@@ -26,6 +31,17 @@ impl<'a> Wanted<'a> {
         Ok(Self { filter, flags: Vec::new(), exact: Exact::new(filter)?, any: false })
     }
 
+    /// What stands for P, L, R and N where there are no values.
+    pub const OUTCOME_IDS: [Id; 4] = [Id(0), Id(2), Id(3), Id(4)];
+
+    /// For tables without values: the dictionary of 0, 1 and `*`, which have those outcomes.
+    pub fn outcomes(filter: &'a Filter) -> Self {
+        let flags = [Value::default(), Dyadic::from(1).into(), Value::nimber(1)].map(|value| {
+            flags_of(filter, Facts { summary: value.summary(), is_own_negative: -&value == value })
+        });
+        Self { filter, flags: flags.into(), exact: None, any: true }
+    }
+
     /// Takes in the values of the next layer.
     pub fn extend(&mut self, values: &ValuesFile, progress: &dyn Progress) -> Result<()> {
         let first = self.flags.len();
@@ -35,12 +51,7 @@ impl<'a> Wanted<'a> {
             progress.step(0)?;
             let mut flags = flags.iter_mut();
             values.read_facts(block as u64, |facts| {
-                let signs = [facts.summary, -facts.summary].map(|it| self.filter.admits(it));
-                if let Some(flags) = flags.next() {
-                    *flags = u8::from(signs[0])
-                        | u8::from(signs[1]) << 1
-                        | (u8::from(facts.is_own_negative) * OWN_NEGATIVE);
-                }
+                flags.next().into_iter().for_each(|flags| *flags = flags_of(self.filter, facts));
             })
         })?;
         if let Some(exact) = &mut self.exact {

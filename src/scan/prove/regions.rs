@@ -12,13 +12,16 @@ use super::Effort;
 use super::equality::Proofs;
 use crate::index::Extent;
 use crate::shape::Shape;
-use crate::table::{FileId, VALUE_SLOTS};
+use crate::table::FileId;
 use crate::tablebase::{Layer, Workspace};
 use crate::value::Id;
 use crate::{Budget, Error, Player, Progress, Result, Tablebase};
 
 /// A thread forgets its values and proofs once they take this much.
 const KEPT_BYTES: usize = 512 << 20;
+
+/// The slots that a thread takes at a time.
+const TOGETHER: u64 = 4096;
 
 pub(super) fn prove(
     tables: &Tablebase,
@@ -55,9 +58,9 @@ pub(super) fn prove(
     let count = begin(slots);
     match effort.sample(slots) {
         Some(sample) => sample.try_for_each(|slot| check(slot..slot + 1)),
-        None => (0..slots.div_ceil(VALUE_SLOTS))
+        None => (0..slots.div_ceil(TOGETHER))
             .into_par_iter()
-            .try_for_each(|block| check(block * VALUE_SLOTS..slots.min((block + 1) * VALUE_SLOTS))),
+            .try_for_each(|block| check(block * TOGETHER..slots.min((block + 1) * TOGETHER))),
     }?;
     Ok(count)
 }
@@ -90,7 +93,7 @@ impl Worker<'_> {
 
     fn check(&mut self, shape: &Shape, slot: u64) -> Result<()> {
         let (cache, file) = (&self.tables.0.cache, &self.layer.values()?.file);
-        let id = self.layer.id(slot, cache)?;
+        let id = self.layer.values()?.id(slot, cache)?;
         let value = self.space.import(self.tables, self.set, id)?;
         let mut options =
             [self.options(shape, Player::Vertical)?, self.options(shape, Player::Horizontal)?];
@@ -101,7 +104,7 @@ impl Worker<'_> {
         if !self.proofs.equals(arena, value, options)? {
             return Err(super::disagreement(file, shape.to_position()));
         }
-        if self.layer.outcome(slot, cache)? != arena.stops(value).outcome() {
+        if self.layer.outcomes()?.outcome(slot, cache)? != arena.stops(value).outcome() {
             return Err(super::disagreement(self.layer.outcomes()?, shape.to_position()));
         }
         let regions = &self.tables.0.regions[self.set];
@@ -112,7 +115,6 @@ impl Worker<'_> {
             let position = shape.to_position();
             return Err(regions
                 .home(id)?
-                .0
                 .file
                 .damaged(format!("it misstates the value of {position}")));
         }
@@ -140,8 +142,11 @@ impl Worker<'_> {
             return Err(self.layer.index()?.damaged("it holds a shape that is not of its set"));
         };
         let slot = layer.slot(extent, oriented.shape.rows().iter().copied())?;
-        let value =
-            self.space.import(self.tables, self.set, layer.id(slot, &self.tables.0.cache)?)?;
+        let value = self.space.import(
+            self.tables,
+            self.set,
+            layer.values()?.id(slot, &self.tables.0.cache)?,
+        )?;
         Ok(self.space.arena.neg_if(oriented.transposed, value))
     }
 }

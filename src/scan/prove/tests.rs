@@ -3,7 +3,11 @@
 use std::path::Path;
 
 use super::*;
-use crate::table::{Access, Below, Block, Digest, Writer};
+use crate::pages::Pages;
+use crate::table::{
+    Access, Below, Block, Digest, PackedValues, SlotCoder, Uses, ValuesFile, ValuesWriter, Writer,
+};
+use crate::value::Id;
 use crate::{Game, Generation, OpenOptions, TableSet};
 
 fn open(root: &Path, id: FileId) -> TableFile {
@@ -31,6 +35,25 @@ fn forge(
         }
     }
     writer.commit().unwrap()
+}
+
+/// The same for a values file of one span, with its slots edited.
+fn forge_values(root: &Path, id: FileId, parent: Option<Digest>, edit: impl Fn(&mut [Id])) {
+    let tables = OpenOptions::new().game(id.game).open(root).unwrap();
+    let first = tables.0.regions[0].layer(id.layer - 1).unwrap().values().unwrap().indices.end;
+    let old = ValuesFile::new(open(root, id), first).unwrap();
+    let writer = Writer::create(root, id, Digest::default()).unwrap();
+    let mut writer = ValuesWriter::new(writer, Pages::zeroed(1000).unwrap());
+    for block in 0..old.dictionary_blocks() {
+        writer.push(&PackedValues::new(&old.read_values(block).unwrap()).unwrap()).unwrap();
+    }
+    let (coder, mut ids) = (SlotCoder::new(Uses::new(old.indices.end)), [Id::ZERO; 1000]);
+    let (mut writer, ids) =
+        (writer.begin_slots(&coder).unwrap(), old.read_slots(0, &mut ids).unwrap());
+    edit(ids);
+    writer.push(&coder.pack(ids)).unwrap();
+    let parent = parent.unwrap_or(old.file.header.parent);
+    writer.finish(old.slots(), old.census().unwrap(), parent).unwrap().0.commit().unwrap();
 }
 
 /// Builds tables, sees them proved, damages them, and sees that only a proof notices.
@@ -97,14 +120,14 @@ fn a_wrong_region_value_or_outcome_is_caught() {
     for game in [Game::Domineering, Game::Cram] {
         let id = |kind, cells| FileId::new(game, TableSet::Cells, kind, cells);
         let (values, outcomes) = (id(Kind::Values, 7), id(Kind::Outcomes, 7));
-        // The first slot is the straight line, and its code is one byte.
+        // The first slot is the straight line.
         assert_caught(Generation::cells(game, 7), values, &BOTH, |root| {
-            forge(root, values, None, 2, |bytes| bytes[0] = 1 + u8::from(bytes[0] == 1));
+            forge_values(root, values, None, |ids| ids[0] = Id(2 * u32::from(ids[0] == Id::ZERO)));
         });
         assert_caught(Generation::cells(game, 7), outcomes, &BOTH, |root| {
             let digest = forge(root, outcomes, None, 0, |bytes| bytes[0] ^= 3);
             let below = Below { digest: open(root, id(Kind::Values, 6)).header.digest, values: 0 };
-            forge(root, values, Some(below.parent(&digest)), 0, |_| {});
+            forge_values(root, values, Some(below.parent(&digest)), |_| {});
         });
     }
 }

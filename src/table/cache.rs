@@ -1,4 +1,4 @@
-//! Decoded blocks, shared by all threads within a fixed amount of memory.
+//! Decoded blocks and plainly read pages, shared by all threads within a fixed amount of memory.
 //!
 //! A reader writes nothing, so threads never contend. It reads a page between two looks at the
 //! page's version, which a writer makes odd while it works; if they differ, it decodes for itself.
@@ -6,11 +6,11 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
-use crate::table::TableFile;
+use super::TableFile;
 use crate::{Error, Result};
 
 /// The 64-bit words in a page, which holds one decoded block.
-pub(super) const PAGE: usize = 2048;
+const PAGE: usize = 2048;
 
 /// A block: its file, which must not move while the cache lives, its section and its number.
 #[derive(Clone, Copy)]

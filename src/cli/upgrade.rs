@@ -1,0 +1,46 @@
+//! `domtb upgrade`.
+
+use std::io::Write;
+
+use domtb::{Error, FORMAT_VERSION};
+use serde_json::json;
+
+use super::bar::Bar;
+use super::{Options, Status};
+
+/// Rewrite the tables in the newest format, which is much faster to probe
+///
+/// No value is computed again. The tables stay readable throughout, and a stopped run goes on.
+/// Older releases cannot read the result.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  domtb upgrade
+  domtb upgrade --game cram --tables tables")]
+pub struct Upgrade {}
+
+impl Upgrade {
+    pub fn run(self, options: &Options) -> Status {
+        let (bar, mut files, mut upgraded) = (Bar::new(options), 0, 0);
+        for game in options.games() {
+            let tablebase = options.open_options().game(game).open(&options.tables)?;
+            files += tablebase.files().len();
+            upgraded += tablebase.upgrade(&bar)?;
+        }
+        drop(bar);
+        if files == 0 {
+            let folder = options.tables.display();
+            return Err(Error::NotCovered(format!("there are no tables in {folder}")).into());
+        }
+        let mut out = options.output();
+        out.record(
+            &json!({"files": files, "upgraded": upgraded, "format": FORMAT_VERSION}),
+            |out| {
+                Ok(writeln!(
+                    out,
+                    "All {files} files are in format {FORMAT_VERSION}; {upgraded} were rewritten."
+                )?)
+            },
+        )?;
+        Ok(out.flush()?)
+    }
+}

@@ -1,0 +1,128 @@
+//! Rewriting tables in the newest format, one file at a time, with no value computed again.
+//!
+//! A file keeps its digest, so it still belongs with all the others whichever are done. Each
+//! takes its place whole, so the tables can be read at every moment.
+
+use rayon::prelude::*;
+
+use super::Needs;
+use super::folder::Folder;
+use crate::pages::Pages;
+use crate::table::{ALIAS, Access, FileId, Kind, PackedValues, SPAN, SlotCoder, Staged, TableFile};
+use crate::table::{Uses, ValuesFile, ValuesWriter, Writer};
+use crate::{FORMAT_VERSION, Progress, Result, Tablebase};
+
+/// The blocks or spans that are coded together, on all threads.
+const TOGETHER: u64 = 128;
+
+impl Tablebase {
+    /// Rewrites this game's files in the newest format, and tells how many were in an older one.
+    /// They end with the bytes of a fresh run. Open the tables again to use them.
+    ///
+    /// It may be stopped at any point: every layer stays readable, and another call goes on.
+    ///
+    /// # Errors
+    /// Before anything is written, [`Error::Limit`](crate::Error) if the disk lacks room, or the
+    /// problem of one of the [`files`](Self::files). Later, as for
+    /// [`Generation::run`](crate::Generation::run), or [`Error::Damaged`](crate::Error).
+    pub fn upgrade(&self, progress: &dyn Progress) -> Result<usize> {
+        let (root, ids) = (&self.0.root, self.file_ids());
+        let (mut needs, mut count) = (Needs::default(), 0);
+        for &id in &ids {
+            let file = self.open_file(id)?;
+            if file.header.version < FORMAT_VERSION {
+                // The old file goes once the new one is whole.
+                let new = new_bytes(&file);
+                needs.peak_disk = needs.peak_disk.max(needs.disk + new);
+                needs.disk += new - file.header.length;
+                count += 1;
+            }
+        }
+        needs.check(root)?;
+        for files in ids.chunk_by(|a, b| a.set == b.set) {
+            let folder = Folder::lock(root, self.game(), files[0].set)?;
+            for &id in files {
+                self.upgrade_file(id, progress)?;
+                // Also for a file that was new already, since a kill may have come just here.
+                folder.write_sums(|other| other == id)?;
+            }
+        }
+        Ok(count)
+    }
+
+    fn upgrade_file(&self, id: FileId, progress: &dyn Progress) -> Result<()> {
+        let file = TableFile::open(&self.0.root, id, Access::Reads)?;
+        let name = format!("{}/{}", id.set, id.name());
+        if file.header.version == FORMAT_VERSION {
+            progress.stage(&format!("checking {name}"), file.header.length);
+            return file.check(progress);
+        }
+        let layer = self.region_set(id.set).and_then(|set| set.layer(id.layer));
+        let staged = match layer.filter(|_| id.kind == Kind::Values) {
+            Some(layer) => {
+                let values = ValuesFile::new(file, layer.values()?.indices.start)?;
+                progress.stage(&format!("upgrading {name}"), 2 * values.slots());
+                values.file.scanning(|| self.recode(&values, progress))?
+            }
+            None => {
+                progress.stage(&format!("upgrading {name}"), file.header.length);
+                file.scanning(|| file.restamped(&id.path(&self.0.root), progress))?
+            }
+        };
+        staged.commit()
+    }
+
+    fn recode(&self, old: &ValuesFile, progress: &dyn Progress) -> Result<Staged> {
+        let header = &old.file.header;
+        let room = Pages::zeroed((old.indices.end - old.indices.start) as usize)?;
+        let writer = Writer::create(&self.0.root, old.file.id, header.parent)?;
+        let mut writer = ValuesWriter::new(writer, room);
+        let pack =
+            |block| progress.step(0).and_then(|()| PackedValues::new(&old.read_values(block)?));
+        in_order(old.dictionary_blocks(), pack, |block| writer.push(block))?;
+
+        let read = |span| {
+            let mut ids = vec![ALIAS; SPAN as usize];
+            let count = old.read_slots(span, &mut ids)?.len();
+            ids.truncate(count);
+            progress.step(count as u64).map(|()| ids)
+        };
+        let mut uses = Uses::new(old.indices.end);
+        in_order(old.spans(), read, |ids| {
+            ids.iter().for_each(|&id| uses.add(id, 1));
+            Ok(())
+        })?;
+        let coder = SlotCoder::new(uses);
+        let mut writer = writer.begin_slots(&coder)?;
+        in_order(old.spans(), |span| Ok(coder.pack(&read(span)?)), |span| writer.push(span))?;
+
+        let (staged, digest) = writer.finish(old.slots(), old.census()?, header.parent)?;
+        if digest == header.digest {
+            Ok(staged)
+        } else {
+            Err(old.file.damaged("its contents do not match its digest"))
+        }
+    }
+}
+
+/// A little more than the size of a file in the newest format.
+fn new_bytes(file: &TableFile) -> u64 {
+    let (length, [values, _, slots, _]) = (file.header.length, file.header.sections);
+    if file.id.kind == Kind::Values {
+        length + length / 16 + slots.items / 6 + 6 * values.items
+    } else {
+        length
+    }
+}
+
+/// Makes `count` pieces on all threads, and takes them in order.
+fn in_order<T: Send>(
+    count: u64,
+    make: impl Fn(u64) -> Result<T> + Sync,
+    mut take: impl FnMut(&T) -> Result<()>,
+) -> Result<()> {
+    (0..count).step_by(TOGETHER as usize).try_for_each(|first| {
+        let made = (first..count.min(first + TOGETHER)).into_par_iter().map(&make);
+        made.collect::<Result<Vec<_>>>()?.iter().try_for_each(&mut take)
+    })
+}
