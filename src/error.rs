@@ -61,10 +61,8 @@ pub enum Error {
     Interrupted,
     /// A sound table file in a format that this release does not know. It is never overwritten.
     #[error(
-        "{} was written by a newer domtb, in format version {version}; this one reads up to \
-         version {}",
-        path.display(),
-        crate::FORMAT_VERSION
+        "{} was written by a newer domtb, in format version {version}, which this one cannot read",
+ path.display()
     )]
     #[non_exhaustive]
     Newer {

@@ -1,6 +1,6 @@
 //! How many positions of a board have each outcome.
 
-use crate::Outcome;
+use crate::game::Outcome;
 
 /// The outcomes of all positions of one board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

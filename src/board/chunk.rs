@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::layout::Symmetry;
-use super::{BoardCensus, Layout};
+use super::{BitLayout, BoardCensus};
 
 /// For each of the six lowest bits of an index, the places in a word where it is set.
 pub(crate) const WITH_BIT: [u64; 6] = [
@@ -29,7 +29,7 @@ pub(crate) struct Chunk {
 }
 
 impl Chunk {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(layout: &BitLayout) -> Self {
         let vectors = bytemuck::zeroed_vec(layout.planes() << (layout.chunk_bits - 8));
         Self { vectors, words: 1 << (layout.chunk_bits - 6) }
     }
@@ -43,7 +43,7 @@ impl Chunk {
     }
 
     /// The census of this stored chunk and of all the others that it stands for.
-    pub fn census(&self, layout: &Layout, key: u32) -> BoardCensus {
+    pub fn census(&self, layout: &BitLayout, key: u32) -> BoardCensus {
         let [mut left, mut right, mut both] = [0; 3];
         for (a, b) in self.plane(0).iter().zip(self.plane(layout.planes() - 1)) {
             left += u64::from(a.count_ones());
@@ -60,7 +60,7 @@ impl Chunk {
     }
 
     /// The chunk that `symmetry` takes to this one.
-    pub fn preimage(mut self, layout: &Layout, symmetry: &Symmetry) -> Self {
+    pub fn preimage(mut self, layout: &BitLayout, symmetry: &Symmetry) -> Self {
         if symmetry.transposes && layout.planes() == 2 {
             let half = self.vectors.len() / 2;
             let (vertical, horizontal) = self.vectors.split_at_mut(half);

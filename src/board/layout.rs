@@ -3,7 +3,8 @@
 //! The key's squares are closed under the symmetries, so a symmetry takes whole chunks to whole
 //! chunks. Only the chunk with the least key among its images is stored.
 
-use crate::{Game, Outcome, Player, Position};
+use crate::game::{Game, Outcome, Player};
+use crate::shape::Position;
 
 /// One symmetry of the board.
 #[derive(Clone, Debug)]
@@ -26,7 +27,7 @@ impl Symmetry {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Layout {
+pub(crate) struct BitLayout {
     pub game: Game,
     pub rows: u32,
     pub columns: u32,
@@ -40,7 +41,7 @@ pub(crate) struct Layout {
     symmetries: Vec<Symmetry>,
 }
 
-impl Layout {
+impl BitLayout {
     /// Marks a bit that stands for no square. Small boards need some to fill a vector.
     pub const SPARE: u8 = 0xff;
     pub const MAX_SQUARES: u32 = 48;
@@ -164,7 +165,7 @@ impl Layout {
 }
 
 #[cfg(feature = "scan")]
-impl Layout {
+impl BitLayout {
     /// The keys with `empty` empty squares, in rising order.
     pub fn keys(&self, empty: u32) -> impl Iterator<Item = u32> {
         (0..1_u32 << self.key_bits()).filter(move |key| key.count_ones() == empty)

@@ -14,4 +14,4 @@ pub use census::BoardCensus;
 pub(crate) use chunk::Vector;
 #[cfg(feature = "scan")]
 pub(crate) use chunk::{Chunk, WITH_BIT};
-pub(crate) use layout::Layout;
+pub(crate) use layout::BitLayout;

@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use crate::table::{Access, FileId, SUMS, Staged, TableFile, TableSet, create_folder, names_in};
-use crate::table::{read_sums, sum_line, sync_folder};
-use crate::{Error, Game, Result};
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::table::{
+    Access, FileId, SUMS, Staged, TableFile, TableSet, create_folder, names_in, read_sums,
+    sum_line, sync_folder,
+};
 
 /// The right to write in one set's folder. The system takes it back when the process ends.
 pub(crate) struct Folder {

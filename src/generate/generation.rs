@@ -7,8 +7,10 @@ use super::board::BoardRun;
 use super::nimble::NimbleRun;
 use super::regions::RegionRun;
 use super::whole::WholeRun;
-use crate::table::Kind;
-use crate::{Error, Game, Progress, Result, TableSet};
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::progress::Progress;
+use crate::table::{Kind, TableSet};
 
 /// A request for tables. Running it extends, resumes or repairs whatever is there.
 ///
@@ -100,24 +102,21 @@ impl Generation {
         Ok(RegionRun { root, game, set, cells, part_slots, seal_memory, progress })
     }
 
-    fn whole<'a>(&self, root: &'a Path) -> Result<Option<WholeRun<'a>>> {
-        let run = |kind| match self.set {
-            TableSet::Nimble { coins, squares } => {
-                NimbleRun::new(root, coins, squares).map(WholeRun::Nimble)
-            }
-            set if set.bounds().0 == 0 => {
-                Err(Error::Invalid("a board needs at least one square".into()))
-            }
-            set => self.game.check_dominoes().map(|()| {
-                WholeRun::Board(BoardRun::new(
-                    root,
-                    self.game,
-                    set.bounds(),
-                    kind == Kind::MisereLabels,
-                ))
-            }),
-        };
-        self.whole.map(run).transpose()
+    fn whole<'a>(&self, root: &'a Path) -> Result<Option<Box<dyn WholeRun + 'a>>> {
+        let Some(kind) = self.whole else { return Ok(None) };
+        if let TableSet::Nimble { coins, squares } = self.set {
+            return Ok(Some(Box::new(NimbleRun::new(root, coins, squares)?)));
+        }
+        self.game.check_dominoes()?;
+        if self.set.bounds().0 == 0 {
+            return Err(Error::Invalid("a board needs at least one square".into()));
+        }
+        Ok(Some(Box::new(BoardRun::new(
+            root,
+            self.game,
+            self.set.bounds(),
+            kind == Kind::MisereLabels,
+        ))))
     }
 
     /// What is left to do under `tables`, and the room that it needs. This writes nothing.

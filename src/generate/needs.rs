@@ -4,7 +4,8 @@ use std::path::Path;
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-use crate::{Cause, Error, Result};
+use crate::cause::Cause;
+use crate::error::{Error, Result};
 
 /// What is left to do for a run, and the room that it needs. Sizes in bytes are estimates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

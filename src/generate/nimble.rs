@@ -11,10 +11,14 @@ use std::sync::atomic::{AtomicU8, AtomicU32};
 
 use rayon::prelude::*;
 
-use super::Needs;
+use super::needs::Needs;
+use super::whole::WholeRun;
+use crate::error::{Error, Result};
+use crate::game::Game;
 use crate::nimble::Ranks;
+use crate::progress::Progress;
+use crate::rules::Coins;
 use crate::table::{Block, FileId, Kind, Nimbers, TableSet, Writer};
-use crate::{Coins, Error, Game, Progress, Result};
 
 const PER_BLOCK: usize = Nimbers::PER_BLOCK as usize;
 const LEVEL: i32 = 3;
@@ -42,13 +46,14 @@ impl<'a> NimbleRun<'a> {
         let words = ranks.squares.next_power_of_two().div_ceil(32);
         Ok(Self { root, id, table: Nimbers { ranks }, words })
     }
+}
 
-    pub fn id(&self) -> FileId {
+impl WholeRun for NimbleRun<'_> {
+    fn id(&self) -> FileId {
         self.id
     }
 
-    /// What building the table takes.
-    pub fn needs(&self) -> Needs {
+    fn full_needs(&self) -> Needs {
         let ranks = &self.table.ranks;
         let slots = ranks.count(ranks.coins);
         let values = slots.saturating_mul(self.table.width() as u64);
@@ -58,7 +63,7 @@ impl<'a> NimbleRun<'a> {
         Needs { slots, slots_are_exact: slots < u64::MAX, disk, peak_disk: disk, memory }
     }
 
-    pub fn run(&self, progress: &dyn Progress) -> Result<()> {
+    fn build(&self, progress: &dyn Progress) -> Result<()> {
         let (ranks, width) = (&self.table.ranks, self.table.width());
         let slots = ranks.count(ranks.coins);
         let full = |()| Error::Limit("there is not enough memory for this Nimble table".into());
@@ -180,7 +185,7 @@ mod tests {
         for (coins, squares) in [(1, 1), (1, 700), (2, 300), (3, 33), (6, 11), (40, 3)] {
             let root = tempfile::tempdir().unwrap();
             let run = NimbleRun::new(root.path(), coins, squares).unwrap();
-            run.run(&()).unwrap();
+            run.build(&()).unwrap();
             let file = TableFile::open(run.root, run.id, Access::Mapped).unwrap();
             let table = Nimbers::read(&file).unwrap();
             let blocks = (0..file.section(0).blocks()).map(|nth| table.block(&file, nth).unwrap());

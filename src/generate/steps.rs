@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::{Generation, LayerState};
-use crate::{Progress, Result};
+use crate::error::Result;
+use crate::progress::Progress;
 
 /// Region tables in steps, which may run on different machines that share the folder.
 ///

@@ -7,10 +7,14 @@ use rayon::prelude::*;
 
 use super::Needs;
 use super::folder::Folder;
+use crate::error::Result;
 use crate::pages::Pages;
-use crate::table::{ALIAS, Access, FileId, Kind, PackedValues, SPAN, SlotCoder, Staged, TableFile};
-use crate::table::{Uses, ValuesFile, ValuesWriter, Writer};
-use crate::{FORMAT_VERSION, Progress, Result, Tablebase};
+use crate::progress::Progress;
+use crate::table::{
+    ALIAS, Access, FORMAT_VERSION, FileId, Kind, PackedValues, SPAN, SlotCoder, Staged, TableFile,
+    Uses, ValuesFile, ValuesWriter, Writer,
+};
+use crate::tablebase::Tablebase;
 
 /// The blocks or spans that are coded together, on all threads.
 const TOGETHER: u64 = 128;

@@ -3,34 +3,19 @@
 use std::path::Path;
 
 use super::Needs;
-use super::board::BoardRun;
 use super::folder::Folder;
-use super::nimble::NimbleRun;
+use crate::error::{Error, Result};
+use crate::progress::Progress;
 use crate::table::{Access, FileId, TableFile};
-use crate::{Error, Progress, Result};
 
-pub(super) enum WholeRun<'a> {
-    Board(BoardRun<'a>),
-    Nimble(NimbleRun<'a>),
-}
-
-impl WholeRun<'_> {
-    fn id(&self) -> FileId {
-        match self {
-            Self::Board(run) => run.id(),
-            Self::Nimble(run) => run.id(),
-        }
-    }
-
-    fn full_needs(&self) -> Needs {
-        match self {
-            Self::Board(run) => run.needs(),
-            Self::Nimble(run) => run.needs(),
-        }
-    }
+pub(super) trait WholeRun {
+    fn id(&self) -> FileId;
+    /// What building the table from nothing takes.
+    fn full_needs(&self) -> Needs;
+    fn build(&self, progress: &dyn Progress) -> Result<()>;
 
     /// Nothing, if the file is there with a sound header.
-    pub fn needs(&self, root: &Path) -> Needs {
+    fn needs(&self, root: &Path) -> Needs {
         match TableFile::open(root, self.id(), Access::Mapped) {
             Ok(_) => Needs { slots_are_exact: true, ..Needs::default() },
             Err(_) => self.full_needs(),
@@ -38,7 +23,7 @@ impl WholeRun<'_> {
     }
 
     /// Builds the file, unless it is there and undamaged.
-    pub fn run(&self, root: &Path, progress: &dyn Progress) -> Result<()> {
+    fn run(&self, root: &Path, progress: &dyn Progress) -> Result<()> {
         let id = self.id();
         let folder = Folder::lock(root, id.game, id.set)?;
         let checked = TableFile::open(root, id, Access::Mapped).and_then(|file| {
@@ -51,10 +36,7 @@ impl WholeRun<'_> {
                     progress.note(&format!("{}: {reason}; rebuilding it", path.display()));
                 }
                 self.full_needs().check(root)?;
-                match self {
-                    Self::Board(run) => run.run(progress)?,
-                    Self::Nimble(run) => run.run(progress)?,
-                }
+                self.build(progress)?;
             }
             other => other?,
         }

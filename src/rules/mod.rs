@@ -13,7 +13,6 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Player};
 use crate::shape::Shape;
 
-#[allow(dead_code)]
 pub(crate) struct Rules {
     /// What stands for the game in the header of a file.
     pub number: u8,
@@ -54,7 +53,6 @@ impl Game {
     }
 
     /// For each move of `player` in a region, the regions that it leaves.
-    #[allow(dead_code)]
     pub(crate) fn followers(
         self,
         shape: &Shape,

@@ -4,10 +4,12 @@ use std::io::ErrorKind;
 
 use rayon::prelude::*;
 
+use crate::error::{Error, Result};
+use crate::progress::Progress;
 use crate::table::{
     Digest, Digester, FileId, SUMS, TableFile, ValuesFile, digest_of, read_sums, sum_line,
 };
-use crate::{Error, Progress, Result, Tablebase};
+use crate::tablebase::Tablebase;
 
 /// What a verification found.
 #[derive(Clone, Debug, Default)]

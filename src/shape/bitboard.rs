@@ -1,7 +1,7 @@
 //! A caller's own bitboard: up to 128 squares in one integer, with no guard column.
 
 use super::{Oriented, Packed, Position, Shape};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// For each width, the squares of column 0.
 const FIRST_COLUMN: [u128; 65] = {

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
 use super::TableFile;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The 64-bit words in a page, which holds one decoded block.
 const PAGE: usize = 2048;

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Decoder;
-use crate::{Dyadic, Outcome};
+use crate::game::Outcome;
+use crate::value::Dyadic;
 
 /// Counts over all regions of one size. Each orientation counts apart, except in `free_shapes`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

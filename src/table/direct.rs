@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::cache::{BlockCache, Key};
 use super::header::{ENTRY, Header, PAGE};
 use super::{Decoder, TableFile};
-use crate::Result;
+use crate::error::Result;
 use crate::vector::prefetch;
 
 impl TableFile {

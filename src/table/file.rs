@@ -15,7 +15,7 @@ use super::header::{ENTRY, PAGE};
 use super::name::shell_word;
 use super::source::Source;
 use super::{Access, Decoder, FileId, Header, Section};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 const MAX_BLOCK_BYTES: u64 = 64 << 20;
 
@@ -99,7 +99,7 @@ impl TableFile {
     #[cold]
     pub fn damaged(&self, reason: impl Into<String>) -> Error {
         let (path, command) = (self.id.path(&self.root), self.id.command(&self.root));
-        let rebuild = format!("rm {} && {command}", shell_word(&path.to_string_lossy()));
+        let rebuild = format!("rm {} && {command}", shell_word(&path));
         Error::Damaged { path, reason: reason.into(), rebuild }
     }
 

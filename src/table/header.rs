@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use std::path::Path;
 
 use super::{FileId, Kind, TableSet};
-use crate::{Error, Game, Result};
+use crate::error::{Error, Result};
 
 /// The version of the table format that this library writes. It reads all earlier ones too.
 pub const FORMAT_VERSION: u32 = 2;
@@ -49,18 +49,13 @@ pub(crate) struct Header {
 }
 
 fn identity(id: FileId) -> Vec<u8> {
-    let game = match id.game {
-        Game::Domineering => 0,
-        Game::Cram => 1,
-        Game::Nimble => 2,
-    };
     let (set, a, b) = match id.set {
         TableSet::Cells => (0, 0, 0),
         TableSet::Board { rows, columns } => (1, rows, columns),
         TableSet::Nimble { coins, squares } => (2, coins, squares),
     };
     let words = [a, b, id.layer, id.part.map_or(0, |part| part + 1)];
-    [[game, set, id.kind as u8, 0]]
+    [[id.game.rules().number, set, id.kind as u8, 0]]
         .into_iter()
         .chain(words.map(u32::to_le_bytes))
         .flatten()

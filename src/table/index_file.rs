@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::{Decoder, TableFile};
-use crate::Result;
+use crate::error::Result;
 use crate::index::{Automaton, Extent, Slice, Slices};
 
 const SIZES: usize = 0;

@@ -4,12 +4,12 @@
 //! those chunks in that order. A part is the same file with the chunks of one pass.
 
 use super::{Decoder, TableFile, TableSet};
-use crate::Result;
-use crate::board::{BoardCensus, Layout};
+use crate::board::{BitLayout, BoardCensus};
+use crate::error::Result;
 
 /// What section 0 holds.
 pub(crate) struct Labels {
-    pub layout: Layout,
+    pub layout: BitLayout,
     pub census: BoardCensus,
     /// By count of empty squares, then rising.
     pub keys: Vec<u32>,
@@ -29,14 +29,14 @@ impl Labels {
         let TableSet::Board { rows, columns } = file.id.set else { return None };
         let bits = bytes.count()?;
         let squares = bytes.take(bits)?.to_vec();
-        let layout = Layout::new(file.id.game, (rows, columns), squares, bytes.get()?)?;
+        let layout = BitLayout::new(file.id.game, (rows, columns), squares, bytes.get()?)?;
         let mut count = || bytes.varint().filter(|&count| count <= 1 << (rows * columns));
         let census = BoardCensus { counts: [count()?, count()?, count()?, count()?] };
         let keys = (0..bytes.count()?).map(|_| bytes.get()).collect::<Option<Vec<u32>>>()?;
         let section = file.section(Self::CHUNKS);
         let block_bits = section.per_block.checked_ilog2()?;
         let sound = section.per_block.is_power_of_two()
-            && (Layout::VECTOR_BITS..=layout.chunk_bits.min(16)).contains(&block_bits)
+            && (BitLayout::VECTOR_BITS..=layout.chunk_bits.min(16)).contains(&block_bits)
             && keys.iter().all(|key| key >> layout.key_bits() == 0)
             && keys.is_sorted_by(|&a, &b| order(a) < order(b))
             && section.items == (keys.len() as u64) << layout.chunk_bits
@@ -106,8 +106,8 @@ fn order(key: u32) -> (u32, u32) {
 #[cfg(feature = "generate")]
 mod write {
     use super::Labels;
-    use crate::Result;
     use crate::board::Chunk;
+    use crate::error::Result;
     use crate::table::{Block, Encoder, FileId, Staged, Writer};
 
     /// Higher levels gain a few percent, and compression already takes longer than labelling.

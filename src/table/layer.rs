@@ -8,8 +8,9 @@ use std::path::Path;
 use super::{
     Access, Digest, FileId, Kind, SPAN, Stored, TableFile, TableSet, ValuesFile, digest_of,
 };
+use crate::error::Result;
+use crate::game::Game;
 use crate::index::Slices;
-use crate::{Game, Result};
 
 /// What a layer's values are built on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,7 +5,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, Game};
+use crate::error::Error;
+use crate::game::Game;
 
 /// A folder of tables that belong together and depend on no others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,11 +63,11 @@ impl TableSet {
     /// The set that a folder of this name holds for `game`.
     fn from_folder(name: &str, game: Game) -> Option<Self> {
         let sides = name.split_once('x').and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
-        let set = match (sides, game) {
-            (Some((coins, squares)), Game::Nimble) => Self::Nimble { coins, squares },
-            (None, Game::Nimble) => return None,
-            (Some((rows, columns)), _) => Self::Board { rows, columns },
-            (None, _) => Self::Cells,
+        let set = match (sides, game.rules().piece) {
+            (Some((coins, squares)), None) => Self::Nimble { coins, squares },
+            (None, None) => return None,
+            (Some((rows, columns)), Some(_)) => Self::Board { rows, columns },
+            (None, Some(_)) => Self::Cells,
         };
         (set.stored().to_string() == name).then_some(set)
     }
@@ -191,11 +192,12 @@ impl FileId {
             (board, Kind::MisereLabels) => format!("--board {board} --misere"),
             (board, _) => format!("--board {board} --only values"),
         };
-        let game = match self.game {
-            Game::Domineering => String::new(),
-            other => format!(" --game {other}"),
+        let game = if self.game == Game::default() {
+            String::new()
+        } else {
+            format!(" --game {}", self.game)
         };
-        let folder = shell_word(&root.to_string_lossy());
+        let folder = shell_word(root);
         format!("domtb generate{game} {what} --tables {folder}")
     }
 }
@@ -211,12 +213,7 @@ pub(crate) fn names_in(folder: &Path) -> crate::Result<Vec<String>> {
     }
 }
 
-/// `text` as one word of a POSIX shell command.
-pub(crate) fn shell_word(text: &str) -> String {
-    let plain = |c: char| c.is_ascii_alphanumeric() || "/._-+:,@".contains(c);
-    if !text.is_empty() && text.chars().all(plain) {
-        text.to_owned()
-    } else {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    }
+/// A path as one word of a shell command. No path that exists holds the NUL that would fail.
+pub(crate) fn shell_word(path: &Path) -> String {
+    shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
 }

@@ -1,7 +1,7 @@
 //! The table of a Nimble strip: one section, with the nim-value of each position by rank.
 
 use super::{TableFile, TableSet};
-use crate::Result;
+use crate::error::Result;
 use crate::nimble::Ranks;
 
 pub(crate) struct Nimbers {

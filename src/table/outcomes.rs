@@ -2,7 +2,8 @@
 
 use super::cache::{BlockCache, Key};
 use super::{SPAN, TableFile};
-use crate::{Outcome, Result};
+use crate::error::Result;
+use crate::game::Outcome;
 
 impl TableFile {
     /// Passes the packed bytes of a span of outcomes to `each`.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A file under a temporary name, which is deleted unless it is committed.
 pub(crate) struct Staged {

@@ -1,7 +1,7 @@
 //! The integers inside blocks: seven bits a byte, low bits first, with the top bit set on all
 //! bytes but the last.
 
-use crate::Dyadic;
+use crate::value::Dyadic;
 use crate::vector::vectorised;
 
 /// Reads a block from the front. `None` means that it is malformed.
@@ -145,7 +145,6 @@ impl Encoder {
 }
 
 /// The bytes of a number below 2^28, and their count. No branch depends on that count.
-
 #[inline(always)]
 fn spread(number: u32) -> (u32, u32) {
     let x = number & 0x3fff | (number & 0x0fff_c000) << 2;

@@ -10,7 +10,7 @@ use zstd::zstd_safe::{self, CCtx};
 use super::file::most_decoded;
 use super::header::{ENTRY, FORMAT_VERSION, PAGE};
 use super::{Digest, Digester, FileId, Header, Staged, TableFile, digest_of};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 thread_local!(static CONTEXT: RefCell<Option<CCtx<'static>>> = RefCell::new(CCtx::try_create()));
 

@@ -2,12 +2,12 @@
 
 use super::probe::{Need, Place};
 use super::{Probe, TableEntry, Tablebase};
+use crate::error::Result;
 use crate::index::{Extent, Ranker};
-use crate::shape::{Oriented, Packed};
+use crate::shape::{Bitboard, Oriented, Packed};
 use crate::table::{Reading, ValuesFile};
 use crate::value::Id;
 use crate::vector::vectorised;
-use crate::{Bitboard, Result};
 
 /// Enough regions for reads to overlap, and few enough for what they load to stay in cache.
 const GROUP: usize = 64;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::Tablebase;
-use crate::table::{FileId, Kind, TableFile, hex, summed_names};
-use crate::{Error, Result, TableSet};
+use crate::error::{Error, Result};
+use crate::table::{FileId, Kind, TableFile, TableSet, hex, summed_names};
 
 /// One file of a table set.
 #[derive(Clone, Debug)]

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
+use crate::error::{Error, Result};
 use crate::index::{Automaton, Extent, Slices};
 use crate::table::{
-    Access, Below, BlockCache, Facts, FileId, Kind, LayerFiles, Stored, TableFile, ValuesFile,
-    cached, summed_names,
+    Access, Below, BlockCache, Facts, FileId, Kind, LayerFiles, Stored, TableFile, TableSet,
+    ValuesFile, cached, summed_names,
 };
 use crate::value::Id;
-use crate::{Error, Result, TableSet};
 
 pub(crate) struct RegionSet {
     pub set: TableSet,
@@ -28,25 +28,21 @@ pub(crate) struct Layer {
 
 impl Layer {
     #[inline(always)]
-
     pub fn index(&self) -> Result<&TableFile> {
         self.files.index.as_ref().map_err(Clone::clone)
     }
 
     #[inline(always)]
-
     pub fn outcomes(&self) -> Result<&TableFile> {
         self.files.outcomes.as_ref().map_err(Clone::clone)
     }
 
     #[inline(always)]
-
     pub fn values(&self) -> Result<&ValuesFile> {
         self.files.values.as_ref().map_err(Clone::clone)
     }
 
     #[inline(always)]
-
     pub fn slices(&self) -> Result<&Slices<Stored>> {
         cached(&self.slices, || self.files.slices())
     }
@@ -125,14 +121,12 @@ impl RegionSet {
     }
 
     #[inline(always)]
-
     pub fn layer(&self, cells: u32) -> Option<&Layer> {
         self.layers.get((cells as usize).wrapping_sub(1))
     }
 
     /// The layer that has the shapes of this extent.
     #[inline(always)]
-
     pub fn covering(&self, extent: Extent) -> Option<&Layer> {
         let (width, height) = self.set.bounds();
         self.layer(extent.cells)

@@ -6,8 +6,12 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use super::{Probe, Tablebase};
-use crate::table::{Access, FileId, Key, Kind, Labels, Nimbers, TableFile, cached};
-use crate::{BoardCensus, Coins, Error, Game, Outcome, Position, Result, TableSet};
+use crate::board::BoardCensus;
+use crate::error::{Error, Result};
+use crate::game::{Game, Outcome};
+use crate::rules::Coins;
+use crate::shape::Position;
+use crate::table::{Access, FileId, Key, Kind, Labels, Nimbers, TableFile, TableSet, cached};
 
 /// A file, and what is read from it on first use.
 struct Lazy<T> {

@@ -4,11 +4,11 @@
 //! two bits of the index, so over a whole run of positions it is one shifted copy of an earlier run,
 //! negated and ORed in. There is no branch on the data.
 
-use crate::board::{Chunk, Layout, Vector, WITH_BIT};
+use crate::board::{BitLayout, Chunk, Vector, WITH_BIT};
 use crate::vector::vectorised;
 
 pub(super) struct Kernel<'a> {
-    layout: &'a Layout,
+    layout: &'a BitLayout,
     /// The moves that touch the key: the plane, the key's bits, and the bit below the key if any.
     outer: Vec<(usize, u32, Option<u32>)>,
     /// The other moves, by their higher bit less the vector's bits: the plane and the lower bit.
@@ -19,9 +19,9 @@ pub(super) struct Kernel<'a> {
 
 impl<'a> Kernel<'a> {
     /// No move of `layout` may lie inside a vector.
-    pub fn new(layout: &'a Layout, misere: bool) -> Self {
+    pub fn new(layout: &'a BitLayout, misere: bool) -> Self {
         let mut outer = Vec::new();
-        let mut inner = vec![Vec::new(); (layout.chunk_bits - Layout::VECTOR_BITS) as usize];
+        let mut inner = vec![Vec::new(); (layout.chunk_bits - BitLayout::VECTOR_BITS) as usize];
         let mut stuck = misere.then(|| Chunk::new(layout));
         for plane in 0..layout.planes() {
             stuck.iter_mut().for_each(|stuck| stuck.plane_mut(plane).fill(!0));
@@ -30,7 +30,7 @@ impl<'a> Kernel<'a> {
                 if key != 0 {
                     outer.push((plane, key, (low < layout.chunk_bits).then_some(low)));
                 } else {
-                    inner[(both.ilog2() - Layout::VECTOR_BITS) as usize].push((plane, low));
+                    inner[(both.ilog2() - BitLayout::VECTOR_BITS) as usize].push((plane, low));
                     stuck.iter_mut().for_each(|stuck| clear_where(stuck.plane_mut(plane), both));
                 }
             }
@@ -102,7 +102,7 @@ fn play(before: &mut [Vector], after: &[Vector], low: Option<u32>) {
         Some(6) => merge(before, after, |[a, _, c, _]| [0, !a, 0, !c]),
         Some(7) => merge(before, after, |[a, b, _, _]| [0, 0, !a, !b]),
         Some(low) => {
-            let run = 1 << (low - Layout::VECTOR_BITS);
+            let run = 1 << (low - BitLayout::VECTOR_BITS);
             let mut start = 0;
             while start < before.len() {
                 merge(&mut before[start + run..][..run], &after[start..][..run], lost);

@@ -13,10 +13,13 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use self::passes::Passes;
-use super::Needs;
-use crate::board::{BoardCensus, Layout};
+use super::needs::Needs;
+use super::whole::WholeRun;
+use crate::board::{BitLayout, BoardCensus};
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::progress::Progress;
 use crate::table::{Access, Block, FileId, Kind, Labels, TableFile, TableSet};
-use crate::{Error, Game, Progress, Result};
 
 /// Chunks of about this many bits stay in a core's own cache while they are labelled.
 const CHUNK_BITS: u32 = 18;
@@ -40,24 +43,25 @@ impl<'a> BoardRun<'a> {
             root,
             id: FileId::new(game, TableSet::Board { rows, columns }, kind, 0),
             sides: (rows.min(columns), rows.max(columns)),
-            key_bits: squares.saturating_sub(CHUNK_BITS).min(Layout::MAX_KEY_BITS),
+            key_bits: squares.saturating_sub(CHUNK_BITS).min(BitLayout::MAX_KEY_BITS),
             durable: squares >= DURABLE_SQUARES,
         }
     }
 
-    pub fn id(&self) -> FileId {
-        self.id
-    }
-
-    fn layout(&self) -> Result<Layout> {
-        Layout::choose(self.id.game, self.sides, self.key_bits).ok_or_else(|| {
-            let (set, most) = (self.id.set, Layout::MAX_SQUARES);
+    fn layout(&self) -> Result<BitLayout> {
+        BitLayout::choose(self.id.game, self.sides, self.key_bits).ok_or_else(|| {
+            let (set, most) = (self.id.set, BitLayout::MAX_SQUARES);
             Error::Limit(format!("an N/P table holds 1 to {most} squares, which {set} is not"))
         })
     }
+}
 
-    /// What building the table from nothing takes.
-    pub fn needs(&self) -> Needs {
+impl WholeRun for BoardRun<'_> {
+    fn id(&self) -> FileId {
+        self.id
+    }
+
+    fn full_needs(&self) -> Needs {
         let slots = 2_f64.powf(f64::from(self.sides.0) * f64::from(self.sides.1));
         let raw = slots / if self.id.game.is_impartial() { 8.0 } else { 4.0 };
         let (mut stored, mut held) = (0.25, 0.55);
@@ -79,7 +83,7 @@ impl<'a> BoardRun<'a> {
     }
 
     /// Builds the table, from whatever sound parts an earlier run left.
-    pub fn run(&self, progress: &dyn Progress) -> Result<()> {
+    fn build(&self, progress: &dyn Progress) -> Result<()> {
         let layout = self.layout()?;
         let block_bits = layout.chunk_bits.min(BLOCK_BITS);
         let keys = layout.stored_keys();
@@ -125,7 +129,9 @@ impl<'a> BoardRun<'a> {
         drop(passes);
         self.seal(&table, parts, &unwritten, progress)
     }
+}
 
+impl BoardRun<'_> {
     fn part(&self, pass: u32) -> FileId {
         FileId { part: Some(pass), ..self.id }
     }

@@ -6,18 +6,18 @@
 use rayon::prelude::*;
 
 use super::kernel::Kernel;
-use crate::Result;
-use crate::board::{Chunk, Layout};
+use crate::board::{BitLayout, Chunk};
+use crate::error::Result;
 
 pub(super) struct Passes<'a> {
-    layout: &'a Layout,
+    layout: &'a BitLayout,
     kernel: Kernel<'a>,
     /// By key. Those that are not held are empty.
     chunks: Vec<Chunk>,
 }
 
 impl<'a> Passes<'a> {
-    pub fn new(layout: &'a Layout, misere: bool) -> Self {
+    pub fn new(layout: &'a BitLayout, misere: bool) -> Self {
         let chunks = vec![Chunk::default(); 1 << layout.key_bits()];
         Self { layout, kernel: Kernel::new(layout, misere), chunks }
     }

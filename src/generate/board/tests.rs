@@ -8,7 +8,8 @@ use bitvec::prelude::{BitVec, bitvec};
 use super::kernel::Kernel;
 use super::*;
 use crate::board::Chunk;
-use crate::{Outcome, Position};
+use crate::game::Outcome;
+use crate::shape::Position;
 
 /// The plain retrograde loop. For each player, the positions won by moving first, where bit
 /// `row * columns + column` of a position is set for an empty square.
@@ -35,7 +36,7 @@ fn plain(game: Game, (rows, columns): (u32, u32), misere: bool) -> [BitVec; 2] {
 }
 
 fn build(run: &BoardRun, progress: &dyn Progress) -> Result<Vec<u8>> {
-    run.run(progress)?;
+    run.build(progress)?;
     Ok(std::fs::read(run.id.path(run.root)).unwrap())
 }
 
@@ -75,7 +76,7 @@ fn every_label_equals_the_plain_loop() {
 
 #[test]
 fn the_portable_kernel_equals_the_chosen_one() {
-    let layout = Layout::choose(Game::Domineering, (4, 5), 0).unwrap();
+    let layout = BitLayout::choose(Game::Domineering, (4, 5), 0).unwrap();
     let kernel = Kernel::new(&layout, true);
     let [mut chosen, mut portable] = [0, 1].map(|_| Chunk::new(&layout));
     kernel.label(0, &mut chosen, &[]);

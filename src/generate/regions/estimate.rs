@@ -2,7 +2,7 @@
 
 use super::RegionRun;
 use super::layer::ARENA_BYTES;
-use crate::Game;
+use crate::game::Game;
 use crate::generate::Needs;
 use crate::table::TableSet;
 

@@ -95,7 +95,7 @@ mod tests {
 
     use super::super::bits::Wide;
     use super::*;
-    use crate::Position;
+    use crate::shape::Position;
 
     fn agrees_with_a_walk<B: Bits>() {
         let mut random = StdRng::seed_from_u64(1);

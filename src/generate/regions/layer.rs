@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::RegionRun;
 use super::lower::{Lower, Sealed};
-use super::part::{Job, Part};
+use super::part::{Part, PartWork};
 use super::ruleset::Ruleset;
 use super::seal::{Create, Seal};
 use super::worker::Worker;
-use crate::Result;
+use crate::error::Result;
 use crate::index::{Automaton, Slices};
 use crate::table::{Access, Below, Digest, FileId, Kind, SPAN, TableFile, Writer, digest_of};
 
@@ -145,16 +145,16 @@ impl Layer<'_> {
                 worker.take_if(|worker: &mut Worker<R>| worker.arena.bytes() > ARENA_BYTES);
                 let worker = worker.get_or_insert_with(|| Worker::new(lower));
                 let (root, id, parent) = (self.run.root, self.part_id(*part), self.parent());
-                let job = Job {
+                let work = PartWork {
                     layer: self.slices,
                     slots: slots.clone(),
                     in_memory,
                     progress: self.run.progress,
                 };
                 done.push(if in_memory {
-                    Part(job.compute(worker, Writer::in_memory(root, id, parent)?)?.into_file()?)
+                    Part(work.compute(worker, Writer::in_memory(root, id, parent)?)?.into_file()?)
                 } else {
-                    job.compute(worker, Writer::create(root, id, parent)?)?.commit()?;
+                    work.compute(worker, Writer::create(root, id, parent)?)?.commit()?;
                     self.open_part(*part)?
                 });
             }

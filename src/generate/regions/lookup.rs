@@ -7,11 +7,11 @@ use super::bits::Bits;
 use super::lower::Lower;
 use super::memo::Memo;
 use super::ruleset::Working;
+use crate::error::{Error, Result};
 use crate::index::Locator;
 use crate::scratch::{Picker, Scratch};
 use crate::shape::{Packed, Shape, bytes};
 use crate::vector::vectorised;
-use crate::{Error, Result};
 
 /// A larger memo finds few more regions, and leaves the processor's cache.
 const MEMO_ENTRIES: usize = 1 << 14;

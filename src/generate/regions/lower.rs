@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::ruleset::{Ruleset, Working};
-use crate::Result;
+use crate::error::Result;
 use crate::index::{Atlas, Automaton, Extent, Slices, Spot};
 use crate::pages::Pages;
 use crate::shape::{Oriented, Shape};

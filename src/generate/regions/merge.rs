@@ -10,10 +10,11 @@ use std::io::{Seek, Write};
 use rayon::prelude::*;
 
 use super::part::Part;
+use crate::error::Result;
 use crate::pages::Pages;
+use crate::progress::Progress;
 use crate::table::{BLOCK_VALUES, Facts, PackedValues, ValuesWriter};
 use crate::value::{Exceeded, Id, Record};
-use crate::{Progress, Result};
 
 /// About what the merge holds for each part.
 pub(super) const BYTES_A_PART: u64 = 32 << 10;

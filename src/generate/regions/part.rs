@@ -8,13 +8,17 @@ use std::ops::Range;
 
 use super::ruleset::{Ruleset, Working};
 use super::worker::{Filled, Worker};
+use crate::error::Result;
+use crate::game::Outcome;
 use crate::index::{Automaton, Slices};
+use crate::progress::Progress;
 use crate::scratch::Picker;
-use crate::table::{BLOCK_VALUES, Block, Census, Decoder, DictionaryBlock, Encoder, Facts};
-use crate::table::{TableFile, VALUE_SLOTS, Writer, decode_facts, decode_records};
+use crate::table::{
+    BLOCK_VALUES, Block, Census, Decoder, DictionaryBlock, Encoder, Facts, TableFile, VALUE_SLOTS,
+    Writer, decode_facts, decode_records,
+};
 use crate::value::{Id, Record};
 use crate::vector::prefetch;
-use crate::{Outcome, Progress, Result};
 
 const SLOTS: usize = 0;
 const CARRIED: usize = 1;
@@ -36,14 +40,14 @@ pub(super) struct Colour {
 }
 
 /// A part that is to be computed.
-pub(super) struct Job<'a> {
+pub(super) struct PartWork<'a> {
     pub layer: &'a Slices<Automaton>,
     pub slots: Range<u64>,
     pub in_memory: bool,
     pub progress: &'a dyn Progress,
 }
 
-impl<'a> Job<'a> {
+impl<'a> PartWork<'a> {
     /// Fills the slots and writes the part's sections.
     pub fn compute<R: Ruleset, W: Write + Seek>(
         self,

@@ -98,8 +98,6 @@ pub(super) struct Impartial<const PIECE: u32> {
     reached: Scratch<u64>,
 }
 
-pub(super) type Cram = Impartial<2>;
-
 impl<const PIECE: u32> Ruleset for Impartial<PIECE> {
     const PARTISAN: bool = false;
     const PIECE: u32 = PIECE;

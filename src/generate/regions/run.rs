@@ -6,15 +6,17 @@ use super::estimate::{COUNTED, estimate};
 use super::layer::Layer;
 use super::lower::{Lower, Sealed};
 use super::part::Part;
-use super::ruleset::{Cram, Domineering, Ruleset};
+use super::ruleset::{Ruleset, with_ruleset};
 use super::saver::Saver;
+use crate::error::{Error, Result};
+use crate::game::Game;
 use crate::generate::Needs;
 use crate::generate::folder::Folder;
 use crate::index::{Automaton, Slices, build_layers};
+use crate::progress::Progress;
 use crate::table::{Access, Below, FileId, Kind, LayerFiles, Staged, TableFile, TableSet};
-use crate::{Error, Game, Progress, Result};
 
-/// The most cells of `--cells`: past it a box outgrows the widest bitboard.
+/// The most cells of tables by size: past it a box outgrows the widest bitboard.
 const MAX_CELLS: u32 = 30;
 
 #[derive(Clone, Copy)]
@@ -87,10 +89,7 @@ impl RegionRun<'_> {
         let (needs, layers) = self.plan()?;
         needs.check(self.root)?;
         let folder = Folder::lock(self.root, self.game, self.set)?;
-        match self.game {
-            Game::Cram => self.make_layers::<Cram>(&folder, layers)?,
-            _ => self.make_layers::<Domineering>(&folder, layers)?,
-        }
+        with_ruleset!(self.game, R => self.make_layers::<R>(&folder, layers))?;
         folder.write_sums(|id| (1..=self.cells).contains(&id.layer))
     }
 

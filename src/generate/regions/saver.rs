@@ -5,13 +5,13 @@
 use std::sync::mpsc::{SendError, Sender, channel};
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 
-use crate::Result;
+use crate::error::Result;
 
-type Job<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
+type Save<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
 
 pub(super) struct Saver<'scope, 'env> {
     scope: &'scope Scope<'scope, 'env>,
-    running: Option<(Sender<Job<'env>>, ScopedJoinHandle<'scope, Result<()>>)>,
+    running: Option<(Sender<Save<'env>>, ScopedJoinHandle<'scope, Result<()>>)>,
 }
 
 impl<'scope, 'env> Saver<'scope, 'env> {
@@ -19,16 +19,16 @@ impl<'scope, 'env> Saver<'scope, 'env> {
         Self { scope, running: None }
     }
 
-    /// Runs `job` after those before it. An error may be that of an earlier job.
-    pub fn then(&mut self, job: impl FnOnce() -> Result<()> + Send + 'env) -> Result<()> {
+    /// Runs `save` after those before it. An error may be that of an earlier save.
+    pub fn then(&mut self, save: impl FnOnce() -> Result<()> + Send + 'env) -> Result<()> {
         if self.running.is_none() {
-            let (sender, jobs) = channel::<Job>();
-            let work = move || jobs.into_iter().try_for_each(|job| job());
+            let (sender, saves) = channel::<Save>();
+            let work = move || saves.into_iter().try_for_each(|save| save());
             self.running =
                 Builder::new().spawn_scoped(self.scope, work).ok().map(|it| (sender, it));
         }
-        let Some((sender, _)) = &self.running else { return job() };
-        sender.send(Box::new(job)).or_else(|SendError(_)| self.wait())
+        let Some((sender, _)) = &self.running else { return save() };
+        sender.send(Box::new(save)).or_else(|SendError(_)| self.wait())
     }
 
     pub fn wait(&mut self) -> Result<()> {

@@ -13,10 +13,14 @@ use super::merge::{BYTES_A_PART, FinalIds, merge};
 use super::part::Part;
 use crate::index::{Automaton, Slices};
 use crate::pages::Pages;
-use crate::table::{ALIAS, Below, Block, Census, Digest, FileId, Kind, SPAN, VALUE_SLOTS, Writer};
-use crate::table::{PackedSlots, SlotCoder, Uses, ValuesWriter, pack_outcomes, write_index};
+use crate::table::{
+    ALIAS, Below, Block, Census, Digest, FileId, Kind, PackedSlots, SPAN, SlotCoder, Uses,
+    VALUE_SLOTS, ValuesWriter, Writer, pack_outcomes, write_index,
+};
 
-use crate::{Error, Outcome, Progress, Result};
+use crate::error::{Error, Result};
+use crate::game::Outcome;
+use crate::progress::Progress;
 
 /// The slots that are recoded together, on all threads.
 const GROUP_SLOTS: u64 = 1 << 21;

@@ -4,9 +4,9 @@ use super::RegionRun;
 use super::estimate::estimate;
 use super::layer::{Layer, part_slots};
 use super::lower::Sealed;
+use crate::error::{Error, Result};
 use crate::index::{Automaton, Slices, build_layers};
 use crate::table::{Access, Below, FileId, Kind, LayerFiles, names_in, summed_names};
-use crate::{Error, Result};
 
 /// How far one layer of region tables has come. See [`Generation::layers`](crate::Generation::layers).
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -10,9 +10,9 @@ use super::RegionRun;
 use super::layer::Layer;
 use super::lower::{Lower, Sealed};
 use super::ruleset::{Ruleset, with_ruleset};
+use crate::error::{Error, Result};
 use crate::generate::folder::{Folder, remove};
 use crate::table::SUMS;
-use crate::{Error, Result};
 
 impl RegionRun<'_> {
     /// The same run, with this layer as its top.

@@ -3,6 +3,7 @@
 //! A game depends only on which cells are linked, and whether across or down. A loose end is a
 //! zigzag of one or two cells that leaves a cell at a right angle to that cell's other links, so
 //! it could as well leave on the opposite side. Only the first of such twins is evaluated.
+//! Keying shapes by their whole graph of links would spare only a fifth to a third of the rest.
 
 use super::bits::Bits;
 use super::memo::{Key, Memo};

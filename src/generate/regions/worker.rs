@@ -8,7 +8,7 @@ use super::evaluate::Evaluator;
 use super::lower::Lower;
 use super::ruleset::{Ruleset, Working};
 use super::twins::Twins;
-use crate::Result;
+use crate::error::Result;
 use crate::index::{Automaton, Extent, Slice, Slices, Walk};
 use crate::scratch::Scratch;
 use crate::shape::{Shape, Tile, Tower, bytes};

@@ -4,8 +4,10 @@ use rayon::prelude::*;
 
 use super::Effort;
 use crate::board::{BoardCensus, Chunk, WITH_BIT};
+use crate::error::{Error, Result};
+use crate::game::Player;
+use crate::progress::Progress;
 use crate::table::{Kind, Labels, TableFile};
-use crate::{Error, Player, Progress, Result};
 
 pub(super) fn prove(file: &TableFile, effort: Effort, progress: &dyn Progress) -> Result<()> {
     let labels = Labels::read(file)?;

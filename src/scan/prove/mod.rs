@@ -14,8 +14,11 @@ use std::fmt::Display;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use crate::scan::Verification;
 use crate::table::{FileId, Kind, Labels, TableFile};
-use crate::{Error, Progress, Result, Tablebase, Verification};
+use crate::tablebase::Tablebase;
 
 /// Which entries of each table [`Tablebase::prove`] checks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,9 +3,11 @@
 use rayon::prelude::*;
 
 use super::Effort;
+use crate::error::{Error, Result};
 use crate::nimble::Ranks;
+use crate::progress::Progress;
+use crate::rules::Coins;
 use crate::table::{Nimbers, TableFile};
-use crate::{Coins, Error, Progress, Result};
 
 pub(super) fn prove(file: &TableFile, effort: Effort, progress: &dyn Progress) -> Result<()> {
     let (table, section) = (Nimbers::read(file)?, file.section(0));
@@ -23,7 +25,7 @@ pub(super) fn prove(file: &TableFile, effort: Effort, progress: &dyn Progress) -
     }
     let mut values: Vec<u16> = Vec::new();
     values.try_reserve_exact(usize::try_from(section.items).unwrap_or(!0)).map_err(|_| {
-        Error::Limit("there is not enough memory to prove this table whole; use --sample".into())
+        Error::Limit("there is enough memory to prove only a sample of this table".into())
     })?;
     for block in 0..section.blocks() {
         values.extend(table.block(file, block)?);

@@ -10,12 +10,14 @@ use rayon::prelude::*;
 
 use super::Effort;
 use super::equality::Proofs;
+use crate::error::{Error, Result};
+use crate::game::Player;
 use crate::index::Extent;
+use crate::progress::Progress;
 use crate::shape::Shape;
 use crate::table::FileId;
-use crate::tablebase::{Layer, Workspace};
-use crate::value::Id;
-use crate::{Budget, Error, Player, Progress, Result, Tablebase};
+use crate::tablebase::{Layer, Tablebase, Workspace};
+use crate::value::{Budget, Id};
 
 /// A thread forgets its values and proofs once they take this much.
 const KEPT_BYTES: usize = 512 << 20;
@@ -95,11 +97,8 @@ impl Worker<'_> {
         let (cache, file) = (&self.tables.0.cache, &self.layer.values()?.file);
         let id = self.layer.values()?.id(slot, cache)?;
         let value = self.space.import(self.tables, self.set, id)?;
-        let mut options =
+        let options =
             [self.options(shape, Player::Vertical)?, self.options(shape, Player::Horizontal)?];
-        if self.tables.game().is_impartial() {
-            options = [options.concat(), options.concat()];
-        }
         let arena = &mut self.space.arena;
         if !self.proofs.equals(arena, value, options)? {
             return Err(super::disagreement(file, shape.to_position()));
@@ -121,7 +120,8 @@ impl Worker<'_> {
         Ok(())
     }
 
-    fn options(&mut self, shape: &Shape, direction: Player) -> Result<Vec<Id>> {
+    fn options(&mut self, shape: &Shape, player: Player) -> Result<Vec<Id>> {
+        let game = self.tables.game();
         let sum = |mut regions| {
             Iterator::try_fold(&mut regions, Id::ZERO, |sum, region| {
                 let value = self.value_of(&region)?;
@@ -131,7 +131,7 @@ impl Worker<'_> {
                 })
             })
         };
-        shape.followers(direction).map(sum).collect()
+        game.followers(shape, player).map(sum).collect()
     }
 
     /// The value that this same set stores for a smaller region.

@@ -3,12 +3,15 @@
 use std::path::Path;
 
 use super::*;
+use crate::game::Game;
+use crate::generate::Generation;
 use crate::pages::Pages;
 use crate::table::{
-    Access, Below, Block, Digest, PackedValues, SlotCoder, Uses, ValuesFile, ValuesWriter, Writer,
+    Access, Below, Block, Digest, PackedValues, SlotCoder, TableSet, Uses, ValuesFile,
+    ValuesWriter, Writer,
 };
+use crate::tablebase::OpenOptions;
 use crate::value::Id;
-use crate::{Game, Generation, OpenOptions, TableSet};
 
 fn open(root: &Path, id: FileId) -> TableFile {
     TableFile::open(root, id, Access::Mapped).unwrap()

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::plain::{Facts, records};
-use crate::Result;
+use crate::error::Result;
 use crate::table::cache::BlockCache;
 use crate::table::direct::Array;
 use crate::table::{Decoder, TableFile};
@@ -134,7 +134,7 @@ mod write {
     use rustc_hash::FxHashMap;
 
     use super::{FACTS_BYTES, RUN, widened};
-    use crate::Result;
+    use crate::error::Result;
     use crate::pages::Pages;
     use crate::table::direct::Array;
     use crate::table::values::plain::{DictionaryBlock, Facts, RecordEncoder};

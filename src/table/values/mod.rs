@@ -29,8 +29,8 @@ pub(crate) use {
 use super::cache::{BlockCache, Key};
 use super::header::PAGE;
 use super::{Census, Digest, TableFile, digest_of};
+use crate::error::{Error, Result};
 use crate::value::{Id, Record};
-use crate::{Error, Result};
 
 /// The slots that are coded together, and that a scan reads at once.
 pub(crate) const SPAN: u64 = 16384;

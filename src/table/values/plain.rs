@@ -8,9 +8,8 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::ALIAS;
-use crate::Summary;
 use crate::table::{Decoder, Digest, Encoder, digest_of};
-use crate::value::{Id, Record, Stops};
+use crate::value::{Id, Record, Stops, Summary};
 
 /// The values in a dictionary block.
 pub(crate) const BLOCK_VALUES: u64 = 256;

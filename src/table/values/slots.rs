@@ -7,7 +7,7 @@
 use std::sync::OnceLock;
 
 use super::{ALIAS, SPAN};
-use crate::Result;
+use crate::error::Result;
 use crate::table::cache::BlockCache;
 use crate::table::direct::{Array, bits};
 use crate::table::{Decoder, TableFile};
@@ -189,7 +189,7 @@ mod write {
     use std::io::{Seek, Write};
 
     use super::{ALIAS, Classes, FIRST_TIER, FULL_ID, REPEAT, UNIT, UNIT_BYTES};
-    use crate::Result;
+    use crate::error::Result;
     use crate::table::direct::{Array, Bits};
     use crate::table::values::plain::{MAX_FREQUENT, PlainCodes};
     use crate::table::{Digest, Encoder, Writer};

@@ -4,7 +4,7 @@ use std::io::{Seek, Write};
 
 use super::dictionary::{DictionaryWriter, PackedValues};
 use super::slots::{PackedSlots, SlotCoder, SlotsWriter};
-use crate::Result;
+use crate::error::Result;
 use crate::pages::Pages;
 use crate::table::{Block, Census, Digest, Encoder, Writer};
 
