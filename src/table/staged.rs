@@ -34,11 +34,9 @@ impl Staged {
                 .make_in(folder_of(path), |path| File::create_new(path));
             made.map_err(Error::io("create", path))
         };
-        // Another task may remove the folder in the moment that it is empty.
-        let made = make().or_else(|error| match &error {
-            Error::Io { cause, .. } if matches!(cause.kind(), NotFound | AlreadyExists) => make(),
-            _ => Err(error),
-        });
+        // Any of the other tasks may remove the folder in the moment that it is empty.
+        let is_race = |made: &Result<_>| matches!(made, Err(Error::Io { cause, .. }) if matches!(cause.kind(), NotFound | AlreadyExists));
+        let made = (0..100).map(|_| make()).find(|made| !is_race(made)).unwrap_or_else(make);
         let (file, temporary) = made?.into_parts();
         Ok(Self { file: BufWriter::with_capacity(1 << 18, file), temporary, path: path.to_owned() })
     }
