@@ -37,6 +37,9 @@ pub struct Generate {
     /// State the slots, disk and memory that the run needs, and write nothing
     #[arg(long)]
     dry_run: bool,
+    /// Run even if the memory that is free seems too little
+    #[arg(long, conflicts_with = "dry_run")]
+    no_memory_check: bool,
     #[command(flatten)]
     tuning: Tuning,
 }
@@ -92,7 +95,8 @@ impl Generate {
     }
 
     pub fn run(self, options: &Options) -> Status {
-        let generation = self.tuning.apply(self.generation(options.game())?);
+        let generation =
+            self.tuning.apply(self.generation(options.game())?.memory_check(!self.no_memory_check));
         if self.dry_run {
             return show_needs(options, generation.needs(&options.tables)?);
         }

@@ -35,6 +35,7 @@ pub struct Generation {
     whole: Option<Kind>,
     part_slots: Option<u64>,
     seal_memory: u64,
+    checks_memory: bool,
 }
 
 impl Generation {
@@ -47,6 +48,7 @@ impl Generation {
             whole: None,
             part_slots: None,
             seal_memory: 2 << 30,
+            checks_memory: true,
         }
     }
 
@@ -88,18 +90,23 @@ impl Generation {
         Self { seal_memory: bytes, ..self }
     }
 
+    /// Whether to refuse a run that is estimated to need more memory than is free, as by default.
+    pub fn memory_check(self, checks_memory: bool) -> Self {
+        Self { checks_memory, ..self }
+    }
+
     pub(crate) fn regions<'a>(
         &self,
         root: &'a Path,
         progress: &'a dyn Progress,
     ) -> Result<RegionRun<'a>> {
-        let Self { game, set, cells, part_slots, seal_memory, .. } = *self;
+        let Self { game, set, cells, part_slots, seal_memory, checks_memory, .. } = *self;
         let cells = cells.unwrap_or(0);
         game.piece()?;
         if cells == 0 {
             return Err(Error::Invalid("tables need at least one cell".into()));
         }
-        Ok(RegionRun { root, game, set, cells, part_slots, seal_memory, progress })
+        Ok(RegionRun { root, game, set, cells, part_slots, seal_memory, checks_memory, progress })
     }
 
     fn whole<'a>(&self, root: &'a Path) -> Result<Option<Box<dyn WholeRun + 'a>>> {
@@ -129,7 +136,7 @@ impl Generation {
             return self.regions(root, &())?.needs();
         };
         // Counting the regions of a board that is hopeless anyway would only delay saying so.
-        if self.cells.is_none() || whole.check(root).is_err() {
+        if self.cells.is_none() || whole.check_room(root, self.checks_memory).is_err() {
             return Ok(Needs {
                 slots_are_exact: whole.slots_are_exact && self.cells.is_none(),
                 ..whole
@@ -146,8 +153,8 @@ impl Generation {
     pub fn run(&self, tables: impl AsRef<Path>, progress: &dyn Progress) -> Result<()> {
         let root = tables.as_ref();
         if let Some(run) = self.whole(root)? {
-            self.needs(root)?.check(root)?;
-            run.run(root, progress)?;
+            self.needs(root)?.check_room(root, self.checks_memory)?;
+            run.run(root, self.checks_memory, progress)?;
         }
         self.cells.map_or(Ok(()), |_| self.regions(root, progress)?.generate())
     }

@@ -40,10 +40,14 @@ impl Needs {
     /// # Errors
     /// [`Error::Limit`], with what is needed and what there is.
     pub fn check(&self, tables: &Path) -> Result<()> {
+        self.check_room(tables, true)
+    }
+
+    pub(super) fn check_room(&self, tables: &Path, checks_memory: bool) -> Result<()> {
         let existing = tables.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
         let rooms = [
             ("disk", self.peak_disk, fs4::available_space(existing).ok()),
-            ("memory", self.memory, free_memory()),
+            ("memory", self.memory, checks_memory.then(free_memory).flatten()),
         ];
         for (what, needed, free) in rooms {
             if let Some(free) = free.filter(|&free| free < needed) {

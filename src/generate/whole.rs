@@ -23,7 +23,7 @@ pub(super) trait WholeRun {
     }
 
     /// Builds the file, unless it is there and undamaged.
-    fn run(&self, root: &Path, progress: &dyn Progress) -> Result<()> {
+    fn run(&self, root: &Path, checks_memory: bool, progress: &dyn Progress) -> Result<()> {
         let id = self.id();
         let folder = Folder::lock(root, id.game, id.set)?;
         let checked = TableFile::open(root, id, Access::Mapped).and_then(|file| {
@@ -35,7 +35,7 @@ pub(super) trait WholeRun {
                 if path.exists() {
                     progress.note(&format!("{}: {reason}; rebuilding it", path.display()));
                 }
-                self.full_needs().check(root)?;
+                self.full_needs().check_room(root, checks_memory)?;
                 self.build(progress)?;
             }
             other => other?,

@@ -80,3 +80,19 @@ fn advice_is_something_that_can_work() {
         records(folder.path(), line, "");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_memory_check_can_be_overridden() {
+    let folder = tempfile::tempdir().unwrap();
+    let generate = |more: &str| {
+        let script = format!(r#"ulimit -d 30000; exec "$0" generate --cells 3 --threads 1 {more}"#);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_domtb")]).env("DOMTB_TABLES", folder.path());
+        let output = shell.output().unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    let (code, said) = generate("");
+    assert!(code == Some(3) && said.contains("--no-memory-check"), "{said}");
+    assert_eq!(generate("--no-memory-check"), (Some(0), String::new()));
+}

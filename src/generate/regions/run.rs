@@ -28,6 +28,7 @@ pub(crate) struct RegionRun<'a> {
     pub cells: u32,
     pub part_slots: Option<u64>,
     pub seal_memory: u64,
+    pub checks_memory: bool,
     pub progress: &'a dyn Progress,
 }
 
@@ -75,7 +76,7 @@ impl RegionRun<'_> {
         let slots: Vec<u64> = layers.iter().map(Slices::slots).collect();
         let needs = estimate(self, &slots, &missing, rayon::current_num_threads());
         if self.cells > most {
-            needs.check(self.root)?;
+            needs.check_room(self.root, self.checks_memory)?;
         }
         self.check_size()?;
         Ok((needs, layers))
@@ -87,7 +88,7 @@ impl RegionRun<'_> {
 
     pub fn generate(&self) -> Result<()> {
         let (needs, layers) = self.plan()?;
-        needs.check(self.root)?;
+        needs.check_room(self.root, self.checks_memory)?;
         let folder = Folder::lock(self.root, self.game, self.set)?;
         with_ruleset!(self.game, R => self.make_layers::<R>(&folder, layers))?;
         folder.write_sums(|id| (1..=self.cells).contains(&id.layer))
