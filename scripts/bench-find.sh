@@ -20,5 +20,10 @@ measure find --min-temperature 2
 measure find --value '*3'
 measure find --hottest 10
 measure find --count
+measure find --by temperature
+measure find --by outcome
+measure find --by value --count
+measure find --by value
+measure find --reachable --count
 measure find --distinct --count
 measure export --cells "$cells"

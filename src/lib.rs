@@ -79,7 +79,7 @@ pub use progress::Progress;
 pub use reach::Reach;
 pub use rules::Coins;
 #[cfg(feature = "scan")]
-pub use scan::{Effort, Filter, Found, ValueKind, Verification};
+pub use scan::{Effort, Filter, Found, Grouping, ValueKind, Verification};
 pub use shape::{Bitboard, Domino, Position, Region};
 pub use solve::{Solution, Solver};
 pub use style::{RecordFormat, Style};

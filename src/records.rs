@@ -8,6 +8,8 @@ use crate::board::BoardCensus;
 use crate::error::{Error, Result};
 use crate::game::Outcome;
 use crate::play::{Mode, Move, State};
+#[cfg(feature = "scan")]
+use crate::scan::{Found, Grouping};
 use crate::shape::Position;
 use crate::style::Style;
 use crate::table::Census;
@@ -58,6 +60,23 @@ impl Style {
         let region = (position, Ok(value), Source::Table);
         let (record, problem) = self.whole(region, [region].into_iter());
         problem.map_or(Ok(record), Err)
+    }
+
+    /// The record of `domtb find --by`, from a group's smallest member.
+    ///
+    /// # Errors
+    /// As [`Found::value`] and [`Value::to_text`].
+    #[cfg(feature = "scan")]
+    pub fn group_record(self, by: Grouping, found: &mut Found) -> Result<Json> {
+        let shared = match by {
+            Grouping::Value => self.text(&found.value()?)?,
+            Grouping::Temperature => found.summary()?.temperature().to_string(),
+            Grouping::Outcome => self.seen(found.outcome()?).to_string(),
+        };
+        let (name, position) = (by.to_string(), found.position()?.to_string());
+        Ok(
+            json!({name: shared, "count": found.count(), "cells": found.cells(), "position": position}),
+        )
     }
 
     /// The fields of `domtb export` that follow from a value and its id in the tables.

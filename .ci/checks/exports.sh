@@ -30,9 +30,17 @@ for language in svg tikz; do
   domtb stats --plot temperatures --output "temperatures.$language"
 done
 for picture in *.svg; do rsvg-convert "$picture" >/dev/null; done
+domtb find --by value --limit 150 --format latex >values.tex
+domtb find --hottest 5 --format latex >hottest.tex
+domtb find --value '*9' --format latex --quiet >none.tex
+domtb stats --format latex >census.tex
+domtb draw --reach '..#|...|.##' --output reach.tikz
+# A table compiles alone, and within a document.
+pdflatex -interaction=nonstopmode -halt-on-error values.tex >all.out || { tail -20 all.out; exit 1; }
 {
   printf '%s\n' '\documentclass{article}\usepackage{tikz}\begin{document}'
   cat ./*.tikz
+  printf '\\input{%s}\n' hottest none census
   printf '%s\n' '\end{document}'
 } >all.tex
 pdflatex -interaction=nonstopmode -halt-on-error all.tex >all.out || { tail -20 all.out; exit 1; }

@@ -4,7 +4,8 @@ use std::ops::Bound::{Included, Unbounded};
 use std::ops::ControlFlow;
 
 use domtb::{
-    Dyadic, Filter, Found, Outcome, Position, Progress, Style, Tablebase, Value, ValueKind,
+    Dyadic, Filter, Found, Grouping, Outcome, Player, Position, Progress, Style, Tablebase, Value,
+    ValueKind,
 };
 
 use super::options::one_of;
@@ -17,6 +18,15 @@ const KINDS: &[(&str, ValueKind)] = &[
     ("nimber", ValueKind::Nimber),
     ("infinitesimal", ValueKind::Infinitesimal),
     ("hot", ValueKind::Hot),
+    ("switch", ValueKind::Switch),
+    ("tiny", ValueKind::Tiny),
+    ("up", ValueKind::Up),
+    ("all-small", ValueKind::AllSmall),
+];
+pub const GROUPINGS: &[(&str, Grouping)] = &[
+    ("value", Grouping::Value),
+    ("temperature", Grouping::Temperature),
+    ("outcome", Grouping::Outcome),
 ];
 
 /// Both ends are included, and either may be open.
@@ -52,6 +62,9 @@ pub struct Conditions {
     /// One mean, or a range such as -1/2..1/2
     #[arg(long, value_name = "M|A..B", allow_hyphen_values = true, value_parser = ends::<Dyadic>)]
     mean: Option<Ends<Dyadic>>,
+    /// Regions that can arise in a game
+    #[arg(long)]
+    reachable: bool,
     /// Only one smallest region for each value
     #[arg(long)]
     distinct: bool,
@@ -61,7 +74,7 @@ pub struct Conditions {
     /// Only the K hottest, hottest first
     #[arg(long, value_name = "K")]
     pub hottest: Option<usize>,
-    /// Stop after K regions
+    /// Stop after K results
     #[arg(long, value_name = "K")]
     pub limit: Option<u64>,
 }
@@ -131,6 +144,7 @@ impl Conditions {
             .cells(range(self.cells))
             .temperature(range(Some(temperature)))
             .mean(range(Some(mean)))
+            .reachable(self.reachable)
             .distinct(self.distinct)
             .every_orientation(self.all_orientations);
         if let Some(text) = &self.value {
@@ -148,6 +162,11 @@ impl Conditions {
 }
 
 impl Search {
+    /// Makes each match stand for a group, if `by` is given.
+    pub fn by(self, by: Option<Grouping>, left: Player) -> Self {
+        Self { filter: by.into_iter().fold(self.filter, |filter, by| filter.by(by, left)), ..self }
+    }
+
     /// Hands `each` every match up to the limit, and tells how many there were.
     pub fn run(
         &self,

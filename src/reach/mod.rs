@@ -63,7 +63,6 @@ impl Position {
 
 /// Whether a region can arise, from its rows, in which bit 0 is the first column.
 #[cfg(feature = "scan")]
-#[allow(dead_code)]
 pub(crate) fn is_reachable(rows: &[u64]) -> bool {
     let columns = rows.iter().fold(0, |all, row| all | row).checked_ilog2().unwrap_or(0) + 1;
     rows.len() < 3

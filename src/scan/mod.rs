@@ -4,6 +4,6 @@ mod find;
 mod prove;
 mod verify;
 
-pub use find::{Filter, Found, ValueKind};
+pub use find::{Filter, Found, Grouping, ValueKind};
 pub use prove::Effort;
 pub use verify::Verification;

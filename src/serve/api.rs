@@ -7,7 +7,7 @@ use super::parameters;
 use super::reply::{Gathered, MOST_RECORDS, Reply};
 use super::request::Request;
 use crate::cli::failure::Status;
-use crate::cli::filter::Conditions;
+use crate::cli::find::Wanted;
 use crate::cli::info::SetRecord;
 use crate::cli::input::{Spelling, board};
 use crate::cli::options::{Mover, PLAYERS};
@@ -90,8 +90,8 @@ fn has_too_many_moves(state: &State, player: Option<Player>) -> bool {
 }
 
 pub fn find(request: &Request) -> Status<Reply> {
-    let (mut conditions, style): (Conditions, _) = request.read()?;
-    let most = MOST_RECORDS as u64;
+    let (mut wanted, style): (Wanted, _) = request.read()?;
+    let (conditions, most) = (&mut wanted.conditions, MOST_RECORDS as u64);
     if conditions.limit > Some(most) || conditions.hottest > Some(MOST_RECORDS) {
         return too_many("too many regions are asked for");
     }
@@ -100,12 +100,12 @@ pub fn find(request: &Request) -> Status<Reply> {
     let tablebase = request.tablebase(style.game).clone();
     let search = conditions.search_in(tablebase, style, |text| request.evaluate(style, text))?;
     let mut out = Gathered::default();
-    let count = search.run(request, |found| {
+    let count = search.by(wanted.by, style.left).run(request, |found| {
         request.check_time()?;
         if out.len() == MOST_RECORDS {
             return Ok(());
         }
-        out.push(&style.region_record(&found.position()?, &found.value()?)?)
+        out.push(&wanted.record(style, found)?)
     })?;
     Ok(out.into_list(None).truncated(count > most))
 }

@@ -32,20 +32,26 @@ impl Value {
         })
     }
 
+    fn atoms(&self) -> impl Iterator<Item = &Atom> {
+        self.subgames
+            .iter()
+            .filter_map(|it| if let Subgame::Atom(atom) = it { Some(atom) } else { None })
+    }
+
+    pub(crate) fn is_all_small(&self) -> bool {
+        self.atoms().all(|atom| atom.number == Dyadic::ZERO)
+    }
+
     /// The atomic weight, or `None` unless the game is all-small: one in which, at every stage,
     /// both players can move or neither can.
     ///
     /// # Errors
     /// [`Error::Limit`] if a number does not fit or the budget runs out.
     pub fn atomic_weight(&self) -> Result<Option<Self>> {
-        let mut largest_star = 0;
-        for subgame in &*self.subgames {
-            match subgame {
-                Subgame::Atom(atom) if atom.number != Dyadic::ZERO => return Ok(None),
-                Subgame::Atom(atom) => largest_star = largest_star.max(atom.star | 1),
-                Subgame::Options(_) => {}
-            }
+        if !self.is_all_small() {
+            return Ok(None);
         }
+        let largest_star = self.atoms().map(|atom| atom.star | 1).max().unwrap_or(0);
         self.work(|arena, id| {
             let remote = arena.atom(Atom::nimber(largest_star.saturating_add(1)))?;
             let weight = arena.weigh(id, remote, &mut FxHashMap::default())?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::ControlFlow;
 
 use domtb::{Dyadic, Error, Filter, Game, OpenOptions, Outcome, Position, Tablebase};
-use domtb::{Value, ValueKind};
+use domtb::{Grouping, Player, Value, ValueKind};
 
 use crate::tables;
 
@@ -35,6 +35,53 @@ fn find(tablebase: &Tablebase, filter: &Filter) -> Result<Vec<(Position, Value)>
     Ok(all)
 }
 
+fn options(value: &Value) -> [Vec<Value>; 2] {
+    [Player::Vertical, Player::Horizontal].map(|player| value.options(player).unwrap())
+}
+
+fn is_switch(value: &Value) -> bool {
+    let numbers = options(value).map(|side| Vec::from_iter(side.iter().map(Value::as_number)));
+    matches!([&numbers[0][..], &numbers[1][..]], [[Some(x)], [Some(y)]] if x > y)
+}
+
+fn is_all_small(value: &Value) -> bool {
+    let [left, right] = options(value);
+    left.is_empty() == right.is_empty() && left.iter().chain(&right).all(is_all_small)
+}
+
+/// The groups of a search are those of its matches.
+fn check_groups(
+    tablebase: &Tablebase,
+    filter: &Filter,
+    matches: &[(Position, Value)],
+    left: Player,
+) {
+    for &by in Grouping::ALL {
+        let key = |value: &Value| match by {
+            Grouping::Value => value.to_string(),
+            Grouping::Temperature => value.summary().temperature().to_string(),
+            _ => value.outcome().to_string(),
+        };
+        let mut expected = HashMap::new();
+        for (position, value) in matches {
+            let (count, least) = expected.entry(key(value)).or_insert((0, u32::MAX));
+            (*count, *least) = (*count + 1, (*least).min(position.cells() as u32));
+        }
+        let each = |found: &mut domtb::Found| {
+            let value = found.value()?;
+            assert_eq!(tablebase.query(&found.position()?)?.value?, value);
+            assert_eq!(
+                expected.remove(&key(&value)),
+                Some((found.count(), found.cells())),
+                "{value}: {filter:?}"
+            );
+            Ok::<_, Error>(ControlFlow::Continue(()))
+        };
+        tablebase.find(&filter.clone().by(by, left), &(), each).unwrap();
+        assert!(expected.is_empty(), "{filter:?}");
+    }
+}
+
 fn cases() -> Vec<(Filter, Test)> {
     let all = || Filter::new().cells(..=CELLS);
     let (zero, one) = (Dyadic::ZERO, Dyadic::from(1));
@@ -49,6 +96,11 @@ fn cases() -> Vec<(Filter, Test)> {
         (all().kind(ValueKind::Nimber), Box::new(|_, v| v.as_nimber().is_some())),
         (all().kind(ValueKind::Infinitesimal), Box::new(move |_, v| stops(v) == [zero; 2])),
         (all().kind(ValueKind::Hot), Box::new(move |_, v| stops(v)[0] > stops(v)[1])),
+        (all().kind(ValueKind::Switch), Box::new(|_, v| is_switch(v))),
+        (all().kind(ValueKind::Tiny), Box::new(|_, v| v.to_string()[1..].starts_with("iny("))),
+        (all().kind(ValueKind::Up), Box::new(|_, v| v.to_string().starts_with(['^', 'v']))),
+        (all().kind(ValueKind::AllSmall), Box::new(|_, v| is_all_small(v))),
+        (all().reachable(true), Box::new(|p, _| p.reach().unwrap().is_possible())),
         (
             all().board(2, 5).outcome(Outcome::L),
             Box::new(|p, v| p.rows() <= 2 && p.columns() <= 5 && v.outcome() == Outcome::L),
@@ -78,6 +130,13 @@ fn every_filter_finds_what_a_plain_listing_does() {
             let fixed = run(filter.clone().every_orientation(true));
             assert_eq!([fixed.len(), HashSet::<_>::from_iter(&fixed).len()], [expected.len(); 2]);
 
+            check_groups(
+                &tablebase,
+                &filter.clone().every_orientation(true),
+                &fixed,
+                Player::Vertical,
+            );
+
             let once = run(filter.clone());
             let shapes: BTreeSet<_> = expected.iter().map(|(p, _)| free(p)).collect();
             assert_eq!(once.len(), shapes.len(), "{filter:?}");
@@ -102,11 +161,33 @@ fn every_filter_finds_what_a_plain_listing_does() {
 }
 
 #[test]
+fn a_shape_is_grouped_in_the_orientation_that_favours_left() {
+    let (tablebase, filter) = (Tablebase::open(tables()).unwrap(), Filter::new().cells(..=CELLS));
+    for left in [Player::Vertical, Player::Horizontal] {
+        let rank = |value: &Value| {
+            let own = if left == Player::Vertical { value.clone() } else { -value };
+            let (summary, text) = (own.summary(), own.to_string());
+            let stops = summary.left_stop().checked_add(summary.right_stop());
+            (own.outcome() == Outcome::L, summary.mean(), stops, text.starts_with('^'))
+        };
+        let mut turned = find(&tablebase, &filter).unwrap();
+        // Where nothing else tells G from -G, either may stand for both.
+        let shown = find(&tablebase, &filter.clone().by(Grouping::Value, left)).unwrap();
+        for (_, value) in &mut turned {
+            let key = |value: &Value| (rank(value), shown.iter().any(|it| it.1 == *value));
+            *value = std::cmp::max_by_key(value.clone(), -&*value, key);
+        }
+        check_groups(&tablebase, &filter, &turned, left);
+    }
+}
+
+#[test]
 fn counts_equal_the_census() {
     let tablebase = Tablebase::open(tables()).unwrap();
     let (census, layer) = (tablebase.census(12).unwrap(), Filter::new().cells(12..=12));
     for (filter, expected) in [
         (layer.clone(), census.free_shapes),
+        (Filter::new().cells(10..=10).reachable(true), 4466),
         (layer.clone().distinct(true), census.distinct_values),
         (layer.outcome(Outcome::P).every_orientation(true), census.with_outcome(Outcome::P)),
     ] {

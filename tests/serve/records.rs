@@ -20,7 +20,7 @@ fn assert_same(server: &Server, tables: &Path, request: &str, code: i32) {
     let lines = String::from_utf8(output.stdout).unwrap();
     let records = Vec::from_iter(lines.lines().map(|it| serde_json::from_str::<Json>(it).unwrap()));
     let printed = match route {
-        "query" => records.first().cloned().unwrap_or_default(),
+        "query" | "reach" => records.first().cloned().unwrap_or_default(),
         _ if records.is_empty() && code != 0 => Json::Null,
         _ => records.into(),
     };
@@ -58,6 +58,12 @@ fn answers_are_the_records_of_the_commands() {
         "moves?position=3x3&to_move=vertical&misere=true",
         "moves?position=1x1&to_move=vertical",
         "moves?position=2x4&game=cram",
+        "moves?position=2x3&to_move=right&left=horizontal",
+        "query?position=0,1,1&game=nimble&counts=true",
+        "reach?position=..|.#",
+        "reach?position=000|010|000&empty=0",
+        "find?by=temperature&reachable=true",
+        "find?by=value&kind=switch&left=horizontal&limit=3",
         "moves?position=1,3&game=nimble",
         "find?value=-1/2&limit=5",
         "find?value=[2x3]+1-1&left=horizontal&cells=1..8",

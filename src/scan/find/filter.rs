@@ -2,21 +2,9 @@
 
 use std::ops::{Bound, RangeBounds};
 
-use crate::{Dyadic, Outcome, Summary, Value};
-
-/// A class of values. Zero is a number, a nimber and an infinitesimal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ValueKind {
-    /// A number, such as `-3/4`.
-    Number,
-    /// `*n`, for some n.
-    Nimber,
-    /// A value whose stops are both 0.
-    Infinitesimal,
-    /// A value whose temperature is above 0.
-    Hot,
-}
+use super::{Grouping, ValueKind};
+use crate::game::{Outcome, Player};
+use crate::value::{Dyadic, Summary, Value};
 
 type Interval = (Bound<Dyadic>, Bound<Dyadic>);
 
@@ -37,6 +25,8 @@ pub struct Filter {
     pub(super) distinct: bool,
     pub(super) every_orientation: bool,
     pub(super) hottest: Option<usize>,
+    pub(super) reachable: bool,
+    pub(super) by: Option<(Grouping, Player)>,
 }
 
 impl Default for Filter {
@@ -54,6 +44,8 @@ impl Default for Filter {
             distinct: false,
             every_orientation: false,
             hottest: None,
+            reachable: false,
+            by: None,
         }
     }
 }
@@ -129,6 +121,18 @@ impl Filter {
         Self { hottest: Some(count), ..self }
     }
 
+    /// Whether to keep only the regions that [can arise in play](crate::Position::reach).
+    pub fn reachable(self, reachable: bool) -> Self {
+        Self { reachable, ..self }
+    }
+
+    /// Gives just a smallest match of each group, with the group's size as its
+    /// [`count`](super::Found::count). A shape that comes once, and matches either way round, is
+    /// counted in the orientation that is better for `left`.
+    pub fn by(self, grouping: Grouping, left: Player) -> Self {
+        Self { by: Some((grouping, left)), ..self }
+    }
+
     pub(super) fn needs_only_outcomes(&self) -> bool {
         let is_open = [self.temperature, self.mean] == [(Bound::Unbounded, Bound::Unbounded); 2];
         is_open
@@ -136,20 +140,14 @@ impl Filter {
             && self.value.is_none()
             && self.kind.is_none()
             && self.hottest.is_none()
+            && self.by.is_none_or(|by| by.0 == Grouping::Outcome)
     }
 
     /// Whether a value passes every condition that its summary settles.
     pub(super) fn admits(&self, summary: Summary) -> bool {
-        let is_of_kind = |kind| match kind {
-            ValueKind::Number => summary.is_number(),
-            ValueKind::Hot => summary.temperature() > Dyadic::ZERO,
-            ValueKind::Nimber | ValueKind::Infinitesimal => {
-                [summary.left_stop(), summary.right_stop()] == [Dyadic::ZERO; 2]
-            }
-        };
         self.temperature.contains(&summary.temperature())
             && self.mean.contains(&summary.mean())
             && self.outcome.is_none_or(|outcome| outcome == summary.outcome())
-            && self.kind.is_none_or(is_of_kind)
+            && self.kind.is_none_or(|kind| kind.admits(summary))
     }
 }

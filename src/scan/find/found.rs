@@ -1,17 +1,21 @@
 //! A match. Its shape is unranked and its value loaded only if they are asked for.
 
-use super::Hit;
-use crate::tablebase::Workspace;
-use crate::{Budget, Position, Result, Summary, Tablebase, Value};
+use super::{Hit, Wanted};
+use crate::error::Result;
+use crate::game::Outcome;
+use crate::shape::Position;
+use crate::tablebase::{Tablebase, Workspace};
+use crate::value::{Budget, Summary, Value};
 
 /// Loaded values are forgotten once they take this much, which keeps a search's memory flat.
-const KEPT_BYTES: usize = 64 << 20;
+pub(super) const KEPT_BYTES: usize = 64 << 20;
 
 /// One region that matches a [`Filter`](super::Filter).
 pub struct Found<'a> {
     pub(super) tables: &'a Tablebase,
     pub(super) set: usize,
     pub(super) hit: Hit,
+    pub(super) count: u64,
     pub(super) space: &'a mut Workspace,
 }
 
@@ -24,6 +28,20 @@ impl Found<'_> {
     /// The number of squares in the region.
     pub fn cells(&self) -> u32 {
         self.hit.cells
+    }
+
+    /// The number of matches that this stands for: 1, or the size of its [group](super::Filter::by).
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    /// Who wins, which tables of outcomes alone know too.
+    pub(crate) fn outcome(&self) -> Result<Outcome> {
+        if self.tables.0.regions[self.set].has_values {
+            return Ok(self.summary()?.outcome());
+        }
+        let bits = Wanted::OUTCOME_IDS.iter().position(|&id| id == self.hit.id);
+        Ok(Outcome::from_bits(bits.unwrap_or(0) as u8))
     }
 
     /// Within one search, two regions have the same id exactly when they have the same value. In

@@ -4,6 +4,8 @@
 
 mod filter;
 mod found;
+mod group;
+mod kind;
 mod wanted;
 
 use std::cmp::Reverse;
@@ -12,17 +14,22 @@ use std::ops::{Bound, ControlFlow, Range, RangeBounds};
 
 use rayon::prelude::*;
 
-pub use filter::{Filter, ValueKind};
+pub use filter::Filter;
 pub use found::Found;
 use found::{TRANSPOSE, image};
+pub use group::Grouping;
+use group::Groups;
+pub use kind::ValueKind;
 use wanted::Wanted;
 
+use crate::error::{Error, Result};
 use crate::index::Extent;
+use crate::progress::Progress;
+use crate::reach::is_reachable;
 use crate::shape::Shape;
-use crate::table::{ALIAS, SPAN};
-use crate::tablebase::{Layer, RegionSet, Workspace};
-use crate::value::Id;
-use crate::{Budget, Dyadic, Error, Progress, Result, TableSet, Tablebase};
+use crate::table::{ALIAS, SPAN, TableSet};
+use crate::tablebase::{Layer, RegionSet, Tablebase, Workspace};
+use crate::value::{Budget, Dyadic, Id};
 
 /// The spans that are scanned together, before their hits are handed on.
 const BATCH: u64 = 32;
@@ -34,6 +41,8 @@ struct Hit {
     slot: u64,
     symmetry: u8,
     id: Id,
+    /// The value of the transpose, if that could stand for the shape as well; else `id`.
+    turned: Id,
 }
 
 impl Hit {
@@ -82,17 +91,25 @@ impl Tablebase {
         let (set, most) = self.set_for(filter)?;
         let scan = Scan { tables: self, set, most, progress };
         let (mut space, mut ending) = (Workspace::new(Budget::UNLIMITED), Ok(()));
-        let mut visit = |hit| {
-            Ok(each(&mut Found { tables: self, set, hit, space: &mut space }).unwrap_or_else(
-                |error| {
-                    ending = Err(error);
-                    ControlFlow::Break(())
-                },
-            ))
+        let search = |visit: &mut Visitor| match filter.hottest {
+            Some(count) => scan.hottest(filter, count, visit),
+            None => scan.run(filter, visit),
         };
-        match filter.hottest {
-            Some(count) => scan.hottest(filter, count, &mut visit)?,
-            None => scan.run(filter, &mut visit)?,
+        let mut give = |space: &mut Workspace, hit, count| {
+            each(&mut Found { tables: self, set, hit, count, space }).unwrap_or_else(|error| {
+                ending = Err(error);
+                ControlFlow::Break(())
+            })
+        };
+        match filter.by.map(Groups::new) {
+            None => search(&mut |hit| Ok(give(&mut space, hit, 1)))?,
+            Some(mut groups) => {
+                search(&mut |hit| {
+                    groups.add(&mut Found { tables: self, set, hit, count: 1, space: &mut space })
+                })?;
+                let _ =
+                    groups.into_sorted().try_for_each(|(hit, count)| give(&mut space, hit, count));
+            }
         }
         ending
     }
@@ -148,7 +165,7 @@ impl Scan<'_> {
             let file = if has_values { &layer.values()?.file } else { layer.outcomes()? };
             let flow = file.scanning(|| {
                 if has_values {
-                    wanted.extend(layer.values()?, self.progress)?;
+                    wanted.extend(self.tables, self.set, layer.values()?, self.progress)?;
                 }
                 if cells < filter.least_cells || !wanted.any {
                     return Ok(ControlFlow::Continue(()));
@@ -178,14 +195,17 @@ impl Scan<'_> {
             for start in slice.slots.clone().step_by((BATCH * SPAN) as usize) {
                 let slots = start..slice.slots.end.min(start + BATCH * SPAN);
                 self.progress.step(slots.end - slots.start)?;
-                for (slot, id) in self.matches(layer, slots, fits, wanted)?.into_iter().flatten() {
-                    let stored = Hit { cells, slot, symmetry: 0, id };
+                for (slot, id) in self.matches(cells, slots, fits, wanted)?.into_iter().flatten() {
+                    let stored = Hit { cells, slot, symmetry: 0, id, turned: id };
                     let flow = if filter.every_orientation || filter.distinct {
                         self.orient(filter, stored, fits, wanted, visit)?
                     } else {
-                        let transposed = !(wanted.ways(id)[0] & fits[0]);
+                        let ways = wanted.ways(id);
+                        let transposed = !(ways[0] & fits[0]);
                         let symmetry = u8::from(transposed) * TRANSPOSE;
-                        visit(Hit { symmetry, id: wanted.turned(id, transposed), ..stored })?
+                        let [id, turned] =
+                            [transposed, ways[1] & fits[1]].map(|way| wanted.turned(id, way));
+                        visit(Hit { symmetry, id, turned, ..stored })?
                     };
                     if flow.is_break() {
                         return Ok(flow);
@@ -199,7 +219,7 @@ impl Scan<'_> {
     /// For each span, those of `slots` that match in a way that fits, with their ids.
     fn matches(
         &self,
-        layer: &Layer,
+        cells: u32,
         slots: Range<u64>,
         fits: [bool; 2],
         wanted: &Wanted,
@@ -207,6 +227,7 @@ impl Scan<'_> {
         if fits == [false; 2] {
             return Ok(Vec::new());
         }
+        let layer = &self.regions().layers()[cells as usize - 1];
         let scan = |span| {
             let mut ids = vec![ALIAS; SPAN as usize];
             match self.regions().has_values {
@@ -217,7 +238,15 @@ impl Scan<'_> {
                 let ways = wanted.ways(*id);
                 (ways[0] & fits[0] | ways[1] & fits[1]) && slots.contains(slot)
             };
-            Ok((span * SPAN..).zip(ids).filter(is_hit).collect())
+            let hits = (span * SPAN..).zip(ids).filter(is_hit);
+            if !wanted.filter.reachable {
+                return Ok(hits.collect());
+            }
+            let arises = |(slot, id)| {
+                let rows = Hit { cells, slot, symmetry: 0, id, turned: id }.rows(self.regions());
+                rows.map(|rows| is_reachable(&rows).then_some((slot, id))).transpose()
+            };
+            hits.filter_map(arises).collect()
         };
         (slots.start / SPAN..slots.end.div_ceil(SPAN)).into_par_iter().map(scan).collect()
     }
@@ -248,7 +277,7 @@ impl Scan<'_> {
                 }
                 seen.push(image);
             }
-            let flow = visit(Hit { symmetry, id, ..stored })?;
+            let flow = visit(Hit { symmetry, id, turned: id, ..stored })?;
             if flow.is_break() {
                 return Ok(flow);
             }

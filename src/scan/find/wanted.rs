@@ -3,11 +3,13 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::found::KEPT_BYTES;
 use super::{Filter, ValueKind};
+use crate::error::Result;
+use crate::progress::Progress;
 use crate::table::{BLOCK_VALUES, Facts, ValuesFile};
-use crate::tablebase::LONGEST_GAME;
-use crate::value::{Arena, Atom, Id, LEFT, Options, RIGHT, Record};
-use crate::{Budget, Dyadic, Progress, Result, Value};
+use crate::tablebase::{LONGEST_GAME, Tablebase, Workspace};
+use crate::value::{Arena, Budget, Dyadic, Id, LEFT, Options, RIGHT, Record, Value};
 
 /// A stored value's flags. The two lowest say whether it matches, and whether its negative does.
 const BOTH: u8 = 3;
@@ -19,7 +21,7 @@ fn flags_of(filter: &Filter, facts: Facts) -> u8 {
 }
 
 pub(super) struct Wanted<'a> {
-    filter: &'a Filter,
+    pub filter: &'a Filter,
     flags: Vec<u8>,
     exact: Option<Exact>,
     /// Whether any value has matched so far.
@@ -43,17 +45,50 @@ impl<'a> Wanted<'a> {
     }
 
     /// Takes in the values of the next layer.
-    pub fn extend(&mut self, values: &ValuesFile, progress: &dyn Progress) -> Result<()> {
+    pub fn extend(
+        &mut self,
+        tables: &Tablebase,
+        set: usize,
+        values: &ValuesFile,
+        progress: &dyn Progress,
+    ) -> Result<()> {
         let first = self.flags.len();
         self.flags.resize(values.indices.end as usize, 0);
         let blocks = self.flags[first..].par_chunks_mut(BLOCK_VALUES as usize).enumerate();
-        blocks.try_for_each(|(block, flags)| {
+        blocks.try_for_each(|(block, all)| {
             progress.step(0)?;
-            let mut flags = flags.iter_mut();
+            let mut flags = all.iter_mut();
             values.read_facts(block as u64, |facts| {
                 flags.next().into_iter().for_each(|flags| *flags = flags_of(self.filter, facts));
-            })
+            })?;
+            if self.filter.kind != Some(ValueKind::Switch) {
+                return Ok(());
+            }
+            let is_number = |side: &Options| match side[..] {
+                [only] => tables.summary_of(set, only).map(|summary| summary.is_number()),
+                _ => Ok(false),
+            };
+            for (flags, record) in all.iter_mut().zip(values.read_records(block as u64)?) {
+                if let (1.., Record::Options(words)) = (*flags & BOTH, record) {
+                    let [left, right] = Record::sides(&words);
+                    *flags &= if is_number(&left)? && is_number(&right)? { !0 } else { !BOTH };
+                }
+            }
+            Result::<()>::Ok(())
         })?;
+        if let Some(test) = self.filter.kind.and_then(ValueKind::test) {
+            let mut space = Workspace::new(Budget::UNLIMITED);
+            for (index, flags) in
+                (first..).zip(&mut self.flags[first..]).filter(|it| *it.1 & BOTH != 0)
+            {
+                progress.step(0)?;
+                if space.arena.bytes() > KEPT_BYTES {
+                    space = Workspace::new(Budget::UNLIMITED);
+                }
+                let id = space.import(tables, set, Id::new(index, false))?;
+                *flags &= if test(&mut space.arena, id)? { !0 } else { !BOTH };
+            }
+        }
         if let Some(exact) = &mut self.exact {
             for (block, flags) in self.flags[first..].chunks_mut(BLOCK_VALUES as usize).enumerate()
             {
@@ -93,12 +128,12 @@ impl<'a> Wanted<'a> {
     }
 }
 
-/// Finds given values in a dictionary. Options are stored before their games, so one pass that
-/// follows only the subgames of those values finds them all.
+/// Finds a given value in a dictionary. Options are stored before their games, so one pass that
+/// follows only the subgames of that value finds it.
 struct Exact {
     arena: Arena,
-    targets: FxHashSet<Id>,
-    /// The indices, in `arena`, of the targets and their subgames.
+    target: Id,
+    /// The indices, in `arena`, of the target and its subgames.
     subgames: FxHashSet<usize>,
     /// The subgames that have been met, by their index in the dictionary.
     met: FxHashMap<usize, Id>,
@@ -106,18 +141,10 @@ struct Exact {
 
 impl Exact {
     fn new(filter: &Filter) -> Result<Option<Self>> {
+        let Some(value) = &filter.value else { return Ok(None) };
         let mut arena = Arena::new(Budget::UNLIMITED);
-        let nimbers = filter.kind == Some(ValueKind::Nimber);
-        let mut level = match &filter.value {
-            Some(value) if nimbers && value.as_nimber().is_none() => Vec::new(),
-            Some(value) => vec![arena.import(value)?],
-            None if nimbers => {
-                let all = (0..=LONGEST_GAME).map(|n| arena.atom(Atom::nimber(n)));
-                all.collect::<Result<_, _>>()?
-            }
-            None => return Ok(None),
-        };
-        let (targets, mut subgames) = (level.iter().copied().collect(), FxHashSet::default());
+        let target = arena.import(value)?;
+        let (mut level, mut subgames) = (vec![target], FxHashSet::default());
         for _ in 0..=LONGEST_GAME {
             for id in std::mem::take(&mut level) {
                 let possible = arena.as_atom(id).is_none_or(|atom| atom.star <= LONGEST_GAME);
@@ -126,14 +153,14 @@ impl Exact {
                 }
             }
         }
-        Ok(Some(Self { arena, targets, subgames, met: FxHashMap::default() }))
+        Ok(Some(Self { arena, target, subgames, met: FxHashMap::default() }))
     }
 
     fn is_done(&self) -> bool {
         self.met.len() == self.subgames.len()
     }
 
-    /// Whether the value stored at `index` is a target, and whether its negative is, as two bits.
+    /// Whether the value stored at `index` is the target, and whether its negative is, as two bits.
     fn signs(&mut self, index: usize, record: &Record) -> Result<u8> {
         let id = match record {
             Record::Number(number) => self.arena.number(*number)?,
@@ -149,7 +176,7 @@ impl Exact {
         if self.subgames.contains(&id.index()) {
             self.met.insert(index, id);
         }
-        let is_target = |id| u8::from(self.targets.contains(&id));
+        let is_target = |id| u8::from(self.target == id);
         Ok(is_target(id) | is_target(self.arena.neg(id)) << 1)
     }
 }
