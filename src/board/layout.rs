@@ -3,7 +3,9 @@
 //! The key's squares are closed under the symmetries, so a symmetry takes whole chunks to whole
 //! chunks. Only the chunk with the least key among its images is stored.
 
-use crate::game::{Game, Outcome, Player};
+#[cfg(feature = "scan")]
+use crate::game::Player;
+use crate::game::{Game, Outcome};
 use crate::shape::Position;
 
 /// One symmetry of the board.
