@@ -3,14 +3,12 @@
 
 import argparse
 import json
-import re
 import subprocess
 from pathlib import Path
 from typing import Any
 
 Record = dict[str, Any]
-# Of G and -G, these are the ones that are not negative.
-FAMILIES = {"nimbers": r"\*\d*", "ups": r"\^[\^\d]*\*?", "tinies": r"Tiny\([\d/*]+\)"}
+FAMILIES = ("nimber", "up", "tiny")
 
 
 def table(header: str, rows: list[list[object]]) -> None:
@@ -43,6 +41,14 @@ def main() -> None:
     def shown(record: Record) -> list[object]:
         return [record["position"].count("."), f"`{record['value']}`", f"`{record['position']}`"]
 
+    stand_ins: list[list[object]] = []
+
+    def check_reach(record: Record, name: str, *conditions: str) -> None:
+        if not ask("reach", record["position"])[0]["reachable"]:
+            found = ask("find", "--reachable", "--limit", "1", *conditions)
+            cells, _, position = shown(record)
+            stand_ins.append([cells, name, position, shown(found[0])[2] if found else "none"])
+
     census = ask("stats")
     table(
         "cells | shapes | free shapes | L, and R | N | P | numbers | values",
@@ -57,18 +63,23 @@ def main() -> None:
     rows, hottest = [], []
     for size in census:
         cells, temperature = size["cells"], size["max_temperature"]
-        found = ask("find", "--cells", str(cells), f"--min-temperature={temperature}")
+        conditions = ["--cells", str(cells), f"--min-temperature={temperature}"]
+        found = ask("find", *conditions)
+        check_reach(found[0], f"temperature {temperature}", *conditions)
         rows.append([cells, temperature, len(found), *shown(found[0])[1:]])
         hottest.append(found[0])
     table("cells | temperature | free shapes | the first one's value | position", rows)
     draw("hottest", hottest)
 
-    smallest, rare = ask("find", "--kind", "infinitesimal", "--distinct"), []
-    for family, pattern in FAMILIES.items():
-        members = [record for record in smallest if re.fullmatch(pattern, record["value"])]
+    rare: list[Record] = []
+    for kind in FAMILIES:
+        members = [it for it in ask("find", "--kind", kind, "--by", "value") if it["value"] != "0"]
         table("cells | value | position", [shown(record) for record in members])
-        rare += members if family != "tinies" else []
+        rare += members if kind != "tiny" else []
+        for record in members:
+            check_reach(record, f"`{record['value']}`", f"--value={record['value']}")
     draw("smallest", rare)
+    table("cells | record | cannot arise | a smallest that can", stand_ins)
 
 
 if __name__ == "__main__":

@@ -271,4 +271,22 @@ proptest! {
             prop_assert_eq!(position.to_string().parse::<Position>().unwrap(), position);
         }
     }
+
+    #[test]
+    fn no_text_makes_a_reader_panic(
+        text in r##"([.#|x012 ,;:\t\n"'“é∅()\[\]{}+^<>AV-]|position|from,to\n|value|word| # |->|→|Grid\.Empty\(|cool\(|\{"grid":){0,14}"##
+    ) {
+        for (game, layout) in [(Game::Cram, Layout::Detect), (Game::Cram, Layout::Grids), (Game::Nimble, Layout::Lines)] {
+            let alone = State::parse_with(game, &text, Some(EmptyDigit::One), false);
+            let listed = Positions::new(text.as_bytes(), layout).states(game, false, |_| ());
+            for state in listed.flatten().map(|item| item.1).chain(alone) {
+                prop_assert_eq!(State::parse(game, &state.to_string()).unwrap(), state);
+            }
+        }
+        prop_assert!(Expressions::new(text.as_bytes(), |_| ()).count() <= text.lines().count());
+        for header in [false, true] {
+            let graph = domtb::GameGraph::read_with(text.as_bytes(), false, header);
+            prop_assert!(graph.iter().flat_map(|it| it.nodes()).all(|node| !node.name().is_empty()));
+        }
+    }
 }

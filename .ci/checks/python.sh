@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The Python package: it installs with pip, and passes clippy, ruff, mypy, its tests and its manual.
 set -euo pipefail
-manual=$PWD/docs/solvers.md
+root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 # PyO3 is rebuilt whenever the interpreter's path changes, so the environment keeps one place.
@@ -12,7 +12,7 @@ python3 -m venv "$venv" || {
 }
 PATH=$venv/bin:$PATH
 export PIP_QUIET=1 PIP_DISABLE_PIP_VERSION_CHECK=1
-pip install --no-compile 'maturin<2' mypy numpy pytest ruff
+pip install --no-compile 'maturin<2' mypy numpy pandas pytest ruff
 
 # Other features make this a build of its own. It is not optimised, and clippy is its compiler, so
 # that no second pass is needed.
@@ -20,9 +20,15 @@ CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_INCREMENTAL=0 RUSTC_WORKSPACE_WRAPPER=clippy
   MATURIN_PEP517_ARGS='--profile dev --config profile.dev.package.zstd-sys.opt-level=0 -- -D warnings' \
   pip install --no-build-isolation ./bindings/python
 
-(cd "$scratch" && python -m doctest "$manual")
+(cd "$scratch" && python -m doctest "$root/docs/solvers.md" "$root/docs/python.md")
+# That build would take minutes over the example's tables, so the example resumes the program's.
+cargo build --quiet --bins --examples
+"${CARGO_TARGET_DIR:-target}/debug/domtb" generate --cells 15 --tables "$scratch/paper" >/dev/null
+python examples/paper.py "$scratch/paper" | tail -n 3 | diff - <(
+  printf '%s\n' '1 region has temperature 2, the most.' 'Nimbers reach *3.' 'There are 11 tinies.'
+)
 cd bindings/python
-ruff check --quiet .
-ruff format --quiet --check .
-mypy python tests
+ruff check --quiet --config pyproject.toml . "$root/examples"
+ruff format --quiet --check --config pyproject.toml . "$root/examples"
+mypy python tests "$root/examples"
 pytest --quiet -p no:cacheprovider

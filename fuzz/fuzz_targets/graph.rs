@@ -4,8 +4,8 @@
 use domtb::{Error, GameGraph, GraphFormat, Notation, Player, Unfolding};
 
 fn write(graph: &GameGraph) {
-    use GraphFormat::{Dot, Json, Svg, Text, Tsv};
-    for format in [Text, Json, Tsv, Dot, Svg] {
+    use GraphFormat::{Csv, Dot, Json, Svg, Text, Tsv};
+    for format in [Text, Json, Tsv, Csv, Dot, Svg] {
         let written = graph.write(format, Player::Vertical, Notation::Pretty, std::io::sink());
         assert!(matches!(written, Ok(()) | Err(Error::Limit(_))), "{written:?}");
     }
@@ -17,11 +17,12 @@ libfuzzer_sys::fuzz_target!(
         assert_eq!(seed.nodes().len(), 5);
     },
     |input: &[u8]| {
-        let Ok(graph) = GameGraph::read(input, input.len().is_multiple_of(2)) else { return };
+        let [misere, header, strategy] = [2, 3, 5].map(|n| input.len().is_multiple_of(n));
+        let Ok(graph) = GameGraph::read_with(input, misere, header) else { return };
         graph.lookalikes();
         write(&graph);
         let mut unfolding = Unfolding::default();
-        unfolding.depth = Some(2);
+        (unfolding.depth, unfolding.strategy) = (Some(2), strategy);
         graph.tree(None, unfolding).iter().for_each(write);
     }
 );

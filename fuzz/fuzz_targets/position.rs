@@ -1,7 +1,7 @@
 //! Positions, alone and in streams. Whatever parses must print as text that parses to the same.
 #![no_main]
 
-use domtb::{Coins, EmptyDigit, Entry, Layout, Position, Positions};
+use domtb::{Coins, EmptyDigit, Entry, Game, Layout, Position, Positions};
 
 /// Counts the positions that the input holds as a file of unknown layout.
 fn read(input: &[u8]) -> usize {
@@ -15,6 +15,7 @@ fn read(input: &[u8]) -> usize {
             assert_eq!(coins.to_string().parse::<Coins>().unwrap(), coins);
         }
     }
+    Positions::new(input, Layout::Lines).states(Game::Nimble, true, |_| ()).for_each(drop);
     let count = |layout| {
         let positions = Positions::new(input, layout).filter_map(|entry| match entry {
             Ok(Entry::Position(_, position)) => Some(position),

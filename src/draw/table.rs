@@ -73,10 +73,12 @@ fn cell(name: &str, field: &Json) -> (String, usize) {
     }
 }
 
+/// The squares are filled, since in outline a hole would look like one of them.
 fn drawn(position: &Position) -> (String, usize) {
     let (rows, columns) = (position.rows(), position.columns());
-    let square =
-        |(row, column)| format!("\\put({column},{}){{\\framebox(1,1){{}}}}%\n", rows - 1 - row);
+    let square = |(row, column)| {
+        format!("\\put({column},{}){{\\rule{{4.4pt}}{{4.4pt}}}}%\n", rows - 1 - row)
+    };
     let squares: String = position.squares().map(square).collect();
     let picture =
         format!("\\begin{{picture}}({columns},{})(0,-0.5)%\n{squares}\\end{{picture}}", rows + 1);

@@ -13,7 +13,7 @@ use super::position::{EmptyDigit, POSITIONS, check_game, is_row, parse, size_lin
 use super::span::{Span, Text};
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::play::State;
+use crate::rules::Coins;
 use crate::shape::Position;
 
 /// How lines that each hold a single row of squares make positions.
@@ -99,30 +99,23 @@ impl<R: BufRead> Positions<R> {
         Self { digit, ..self }
     }
 
-    /// The positions of any game, each with its line, as [`State::parse_with`] reads them. Notes go
-    /// to `note`. Nimble has one position on each line, whatever the layout.
-    pub fn states(
-        mut self,
-        game: Game,
+    /// Refuses a position that names another game.
+    pub(crate) fn of_game(self, game: Game) -> Self {
+        Self { game: Some(game), ..self }
+    }
+
+    /// Reads the next line as a position of Nimble.
+    pub(crate) fn next_coins(
+        &mut self,
         counts: bool,
-        mut note: impl FnMut(&str),
-    ) -> impl Iterator<Item = Result<(usize, State)>> {
-        self.game = Some(game);
-        std::iter::from_fn(move || match game.rules().piece {
-            Some(_) => self.find_map(|entry| match entry {
-                Ok(Entry::Position(line, position)) => Some(Ok((line, position.into()))),
-                Ok(Entry::Note(text)) => {
-                    note(&text);
-                    None
-                }
-                Err(error) => Some(Err(error)),
-            }),
-            None => {
-                self.items.kind = COINS;
-                let text = self.items.next_text(&mut note)?;
-                Some(text.and_then(|it| Ok((it.line, coins::parse(it.span(), counts)?.into()))))
-            }
-        })
+        note: &mut impl FnMut(&str),
+    ) -> Option<Result<(usize, Coins)>> {
+        self.items.kind = COINS;
+        Some(
+            self.items
+                .next_text(note)?
+                .and_then(|it| Ok((it.line, coins::parse(it.span(), counts)?))),
+        )
     }
 
     fn note(&mut self, note: String) {

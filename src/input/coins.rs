@@ -37,6 +37,10 @@ pub(super) fn parse(span: Span, counts: bool) -> Result<Coins> {
     Coins::new(heaps.flat_map(|(square, coins)| repeat_n(square, coins as usize)))
 }
 
+pub(crate) fn read_coins(text: &str, counts: bool) -> Result<Coins> {
+    parse(Span::new(text), counts)
+}
+
 /// Each square and its coins, from a strip as `moves` draws it: `0[] 1[oO] 2[] 3[<]`.
 fn strip(text: &str) -> Option<Vec<(u32, u32)>> {
     let heap = |square: &str| {
@@ -79,6 +83,6 @@ impl FromStr for Coins {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        parse(Span::new(text), false)
+        read_coins(text, false)
     }
 }

@@ -75,6 +75,10 @@ pub(super) fn check_game(span: Span, game: Game) -> Result<()> {
     }
 }
 
+pub(crate) fn read_board(text: &str, game: Game, digit: Option<EmptyDigit>) -> Result<Position> {
+    check_game(Span::new(text), game).and_then(|()| parse(Span::new(text), digit))
+}
+
 /// Whether this is a single row of squares, which may belong with the lines around it.
 pub(super) fn is_row(text: &str) -> bool {
     let inner = bare(Span::new(text)).text();

@@ -2,6 +2,7 @@
 
 mod graph;
 mod moves;
+mod read;
 mod state;
 mod verdict;
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use domtb::{Cause, Game, Player};
+use domtb::{Cause, Game, Mode, Player};
 use pyo3::exceptions::{PyException, PyKeyboardInterrupt, PyOSError, PyValueError};
 use pyo3::{PyErr, PyResult, create_exception};
 
@@ -26,6 +26,7 @@ impl<T> OrRaise<T> for domtb::Result<T> {
 fn exception(error: domtb::Error) -> PyErr {
     let advice = match error.why() {
         Some(Cause::Time) => "; where the call takes a timeout, raise it".into(),
+        Some(Cause::FreeMemory) => "; memory_check=False tries anyway".into(),
         Some(Cause::Nodes) => "; raise max_nodes".into(),
         Some(Cause::TooLarge) => "; cover more squares".into(),
         Some(Cause::Game(game)) => format!("; open a Tablebase with game='{game}'"),
@@ -63,11 +64,30 @@ pub fn choice<T: Display + Copy>(word: &str, choices: &[T]) -> PyResult<T> {
     })
 }
 
-/// The game of regions with this name.
 pub fn game_named(name: &str) -> PyResult<Game> {
-    choice(name, &Vec::from_iter(Game::ALL.iter().copied().filter(|&game| game != Game::Nimble)))
+    choice(name, Game::ALL)
 }
 
 pub fn player_named(name: &str) -> PyResult<Player> {
     choice(name, &[Player::Vertical, Player::Horizontal])
+}
+
+/// A player by their way, or by their side where `left` is Left.
+pub fn mover_named(name: &str, left: Player) -> PyResult<Player> {
+    match name {
+        "left" => Ok(left),
+        "right" => Ok(left.opponent()),
+        "V" => Ok(Player::Vertical),
+        "H" => Ok(Player::Horizontal),
+        way => player_named(way),
+    }
+}
+
+pub fn mode(only: Option<&str>, misere: bool) -> PyResult<Mode> {
+    match (only.map(|only| choice(only, &["outcomes", "values"])).transpose()?, misere) {
+        (Some("values"), true) => Err(PyValueError::new_err("misère play has no values")),
+        (_, true) => Ok(Mode::Misere),
+        (Some("outcomes"), _) => Ok(Mode::Outcomes),
+        _ => Ok(Mode::Values),
+    }
 }

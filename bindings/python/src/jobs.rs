@@ -1,19 +1,17 @@
 //! Long jobs. Each runs on its own thread, while the caller's reports progress and sees Ctrl-C.
 
-use std::ops::{Bound as End, ControlFlow};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use domtb::{Dyadic, Filter, Generation, Outcome, Position, Progress, Solver};
+use domtb::{Game, Generation, Mode, Player, Position, Progress, Solver};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::errors::{OrRaise, choice, game_named, player_named};
+use crate::errors::{OrRaise, game_named, mode, mover_named};
 use crate::tablebase::OpenTables;
-use crate::value::Value;
 
 const POLL: Duration = Duration::from_millis(50);
 
@@ -62,7 +60,7 @@ impl Progress for Watch {
 }
 
 /// Runs `job` without the GIL. An exception from a signal or from `callback` stops it cleanly.
-fn watched<T: Send>(
+pub fn watched<T: Send>(
     py: Python<'_>,
     callback: Option<&Py<PyAny>>,
     job: impl FnOnce(&dyn Progress) -> domtb::Result<T> + Send,
@@ -88,80 +86,61 @@ fn watched<T: Send>(
     Ok(result)
 }
 
+/// Which tables `generate` was asked for.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Wanted {
+    game: String,
+    cells: Option<u32>,
+    board: Option<(u32, u32)>,
+    only: Option<String>,
+    misere: bool,
+    memory_check: bool,
+    strip: (Option<u32>, Option<u32>),
+}
+
+impl Wanted {
+    fn generation(&self) -> PyResult<Generation> {
+        let (game, mode) = (game_named(&self.game)?, mode(self.only.as_deref(), self.misere)?);
+        let refuse = |message: &'static str| Err(PyValueError::new_err(message));
+        match (game, self.cells, self.board, self.strip) {
+            (Game::Nimble, None, None, (Some(coins), Some(squares))) if !self.misere => {
+                Ok(Generation::nimble(coins, squares))
+            }
+            (Game::Nimble, ..) => refuse("Nimble takes coins and squares, and nothing else"),
+            (.., (Some(_), _) | (_, Some(_))) => refuse("coins and squares are for Nimble"),
+            (_, Some(_), Some(_), _) => refuse("give cells or board, not both"),
+            (_, None, Some((rows, columns)), _) => Ok(match mode {
+                Mode::Values if self.only.is_none() => Generation::board(game, rows, columns),
+                Mode::Values => Generation::board_values(game, rows, columns),
+                _ => Generation::board_outcomes(game, rows, columns, self.misere),
+            }),
+            _ if mode != Mode::Values => {
+                refuse("tables of misère play or of outcomes need a board")
+            }
+            (_, cells, ..) => Ok(Generation::cells(game, cells.unwrap_or(14))),
+        }
+    }
+}
+
 #[pyfunction]
 pub fn generate(
     py: Python<'_>,
     tables: PathBuf,
-    game: &str,
-    cells: u32,
+    wanted: Wanted,
     threads: usize,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<()> {
-    let generation = Generation::cells(game_named(game)?, cells);
+    let generation = wanted.generation()?.memory_check(wanted.memory_check);
     let pool = thread_pool(threads)?;
     watched(py, progress.as_ref(), |progress| pool.install(|| generation.run(tables, progress)))
 }
 
 /// A pool for one job, where 0 threads means one a core. Rayon's global pool would not survive
 /// the `fork` of `multiprocessing`.
-fn thread_pool(threads: usize) -> PyResult<rayon::ThreadPool> {
+pub fn thread_pool(threads: usize) -> PyResult<rayon::ThreadPool> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     pool.map_err(|error| PyOSError::new_err(format!("cannot start threads: {error}")))
-}
-
-/// What `Tablebase.find` was asked for. Each pair is the least and the most.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Conditions<'py> {
-    cells: [Option<u32>; 2],
-    temperature: [Option<Bound<'py, Value>>; 2],
-    value: Option<Bound<'py, Value>>,
-    outcome: Option<String>,
-    distinct: bool,
-}
-
-fn range<T>(ends: [Option<T>; 2]) -> (End<T>, End<T>) {
-    ends.map(|end| end.map_or(End::Unbounded, End::Included)).into()
-}
-
-fn number(value: Bound<'_, Value>) -> PyResult<Dyadic> {
-    let value = &value.get().0;
-    value.as_number().ok_or_else(|| PyValueError::new_err(format!("{value} is not a number")))
-}
-
-#[pyfunction]
-pub fn find(
-    py: Python<'_>,
-    tables: &OpenTables,
-    conditions: Conditions<'_>,
-    limit: Option<usize>,
-) -> PyResult<Vec<(String, Value)>> {
-    let Conditions { cells, temperature, value, outcome, distinct } = conditions;
-    let [least, most] = temperature.map(|end| end.map(number).transpose());
-    let mut filter =
-        Filter::new().cells(range(cells)).temperature(range([least?, most?])).distinct(distinct);
-    if let Some(value) = value {
-        filter = filter.value(tables.style.seen(value.get().0.clone()));
-    }
-    if let Some(letter) = outcome {
-        let outcome = choice(&letter, &[Outcome::L, Outcome::R, Outcome::N, Outcome::P])?;
-        filter = filter.outcome(tables.style.seen(outcome));
-    }
-    let (pool, limit, mut regions) = (thread_pool(0)?, limit.unwrap_or(usize::MAX), Vec::new());
-    watched(py, None, |progress| {
-        pool.install(|| {
-            tables.tablebase.find(&filter, progress, |found| {
-                regions.push((
-                    found.position()?.to_string(),
-                    Value(tables.style.seen(found.value()?)),
-                ));
-                let done = regions.len() >= limit || progress.cancelled();
-                Ok(if done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-            })
-        })
-    })?;
-    regions.truncate(limit);
-    Ok(regions)
 }
 
 /// The winner, the squares of a winning move, the nodes and the probes.
@@ -176,7 +155,7 @@ pub fn solve(
     max_nodes: Option<u64>,
 ) -> PyResult<Solved> {
     let position: Position = position.parse().or_raise()?;
-    let to_move = player_named(to_move)?;
+    let to_move = mover_named(to_move, tables.map_or(Player::Vertical, |it| it.style.left))?;
     let solver = Solver::new().max_nodes(max_nodes.unwrap_or(u64::MAX));
     let solver = tables.map_or(solver, |tables| solver.tables(&tables.tablebase));
     let found = watched(py, None, |progress| solver.solve(&position, to_move, progress))?;

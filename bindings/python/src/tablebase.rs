@@ -6,12 +6,13 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use domtb::{Bitboard, Budget, Dyadic, Error, OpenOptions, Picture, Position, Prober};
-use domtb::{Mode, Notation, State, Style, Summary, Tablebase};
+use domtb::{Notation, Player, State, Style, Summary, Tablebase};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
-use crate::errors::{OrRaise, game_named, player_named};
+use crate::errors::{OrRaise, game_named, mode, mover_named, player_named};
+use crate::play::{Extent, Graph, unfolding};
 use crate::value::Value;
 
 #[pyclass(frozen, module = "domtb._native")]
@@ -25,9 +26,28 @@ pub struct OpenTables {
 /// A region's corner, position, value and source.
 type RegionRecord = ((usize, usize), String, Value, String);
 
+/// A position, and what is asked about it.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Question {
+    position: String,
+    counts: bool,
+    to_move: Option<String>,
+    only: Option<String>,
+    misere: bool,
+    search: bool,
+    timeout: f64,
+}
+
+fn budget(timeout: f64) -> PyResult<Budget> {
+    let time = Duration::try_from_secs_f64(timeout.min(1e9)).ok().filter(|_| timeout > 0.0);
+    let time = time.ok_or_else(|| PyValueError::new_err("timeout must be above 0 seconds"))?;
+    Ok(Budget::default().time(time))
+}
+
 /// One record of the `PROBE` type in `_tablebase.py`.
 fn write_record(out: &mut Vec<u8>, summary: Option<Summary>) {
-    let letter = summary.map_or(0, |summary| summary.outcome().to_string().as_bytes()[0]);
+    let letter = summary.map_or(0, |summary| b"PLRN"[summary.outcome() as usize]);
     out.extend(u32::from(summary.is_some()).to_le_bytes());
     out.extend(u32::from(letter).to_le_bytes());
     for field in [Summary::left_stop, Summary::right_stop, Summary::mean, Summary::temperature] {
@@ -37,9 +57,27 @@ fn write_record(out: &mut Vec<u8>, summary: Option<Summary>) {
 
 impl OpenTables {
     fn searcher(&self, search: bool, timeout: f64) -> PyResult<Prober> {
-        let time = Duration::try_from_secs_f64(timeout.min(1e9)).ok().filter(|_| timeout > 0.0);
-        let time = time.ok_or_else(|| PyValueError::new_err("timeout must be above 0 seconds"))?;
-        Ok(self.tablebase.prober().with_budget(Budget::default().time(time)).with_search(search))
+        Ok(self.tablebase.prober().with_budget(budget(timeout)?).with_search(search))
+    }
+
+    fn board(&self, text: &str) -> domtb::Result<Position> {
+        match State::parse(self.style.game, text)? {
+            State::Board(position) => Ok(position),
+            _ => Err(Error::Invalid(format!("{} is not played on a board", self.style.game))),
+        }
+    }
+
+    fn ask<T: Send>(
+        &self,
+        py: Python<'_>,
+        question: Question,
+        work: impl FnOnce(&mut Prober, &State, Option<Player>, domtb::Mode) -> domtb::Result<T> + Send,
+    ) -> PyResult<T> {
+        let Question { position, counts, to_move, only, misere, search, timeout } = question;
+        let state = State::parse_with(self.style.game, &position, None, counts).or_raise()?;
+        let to_move = to_move.map(|name| mover_named(&name, self.style.left)).transpose()?;
+        let (mode, mut prober) = (mode(only.as_deref(), misere)?, self.searcher(search, timeout)?);
+        py.detach(|| work(&mut prober, &state, to_move, mode)).or_raise()
     }
 
     /// Runs `work` with a prober of its own. One that failed may be full, and is not kept.
@@ -59,17 +97,17 @@ impl OpenTables {
 #[pymethods]
 impl OpenTables {
     #[new]
-    #[pyo3(signature = (tables, game, preload, left = "vertical"))]
+    #[pyo3(signature = (tables, game, preload, left = "vertical", mmap = false))]
     fn new(
         py: Python<'_>,
         tables: PathBuf,
         game: &str,
         preload: u32,
         left: &str,
+        mmap: bool,
     ) -> PyResult<Self> {
         let style = Style::new(game_named(game)?, player_named(left)?, Notation::Pretty);
-        // A mapped file that is cut short would kill the interpreter.
-        let options = OpenOptions::new().game(style.game).preload(preload).map(false);
+        let options = OpenOptions::new().game(style.game).preload(preload).map(mmap);
         let tablebase = py.detach(|| options.open(tables)).or_raise()?;
         Ok(Self { tablebase, style, idle: Mutex::default() })
     }
@@ -86,7 +124,7 @@ impl OpenTables {
         search: bool,
         timeout: f64,
     ) -> PyResult<(String, Value, String, Vec<RegionRecord>)> {
-        let position: Position = position.parse().or_raise()?;
+        let position = self.board(position).or_raise()?;
         let mut prober = self.searcher(search, timeout)?;
         let seen = |value: domtb::Result<_>| value.map(|it| Value(self.style.seen(it))).or_raise();
         let answer = py.detach(|| prober.query(&position)).or_raise()?;
@@ -98,17 +136,52 @@ impl OpenTables {
         Ok((position.to_string(), value, source, regions.collect::<PyResult<_>>()?))
     }
 
-    fn record(
+    fn record(&self, py: Python<'_>, question: Question) -> PyResult<String> {
+        self.ask(py, question, |prober, state, _, mode| {
+            Ok(self.style.query_record(prober, state, mode)?.0.to_string())
+        })
+    }
+
+    fn moves(&self, py: Python<'_>, question: Question) -> PyResult<Vec<String>> {
+        self.ask(py, question, |prober, state, to_move, mode| {
+            let moves = prober.moves(state, to_move, mode)?;
+            moves.iter().map(|each| Ok(self.style.move_record(each)?.to_string())).collect()
+        })
+    }
+
+    fn tree(&self, py: Python<'_>, question: Question, extent: Extent) -> PyResult<Graph> {
+        self.ask(py, question, |prober, state, to_move, mode| {
+            Ok(Graph(prober.tree(state, to_move, mode, unfolding(extent))?, self.style.left))
+        })
+    }
+
+    fn calc(
         &self,
         py: Python<'_>,
-        position: &str,
+        expression: &str,
         search: bool,
         timeout: f64,
-    ) -> PyResult<String> {
-        let state = State::parse(self.style.game, position).or_raise()?;
-        let mut prober = self.searcher(search, timeout)?;
-        let asked = py.detach(|| self.style.query_record(&mut prober, &state, Mode::Values));
-        Ok(asked.or_raise()?.0.to_string())
+    ) -> PyResult<Value> {
+        let (budget, mut prober) = (budget(timeout)?, self.searcher(search, timeout)?);
+        let position = |text: &str| Ok(self.style.seen(prober.query(&self.board(text)?)?.value?));
+        py.detach(|| domtb::Value::evaluate(expression, budget, position)).map(Value).or_raise()
+    }
+
+    fn census(&self, py: Python<'_>, cells: u32) -> PyResult<String> {
+        let census = py.detach(|| self.tablebase.census(cells)).or_raise()?;
+        Ok(self.style.census_record(&census).to_string())
+    }
+
+    fn board_census(&self, py: Python<'_>, board: (u32, u32), misere: bool) -> PyResult<String> {
+        let census = py.detach(|| self.tablebase.board_census(board.0, board.1, misere));
+        Ok(self.style.board_record(board, &census.or_raise()?).to_string())
+    }
+
+    /// `records` is a JSON array.
+    fn latex_table(&self, records: &str) -> PyResult<String> {
+        let records: Vec<_> = serde_json::from_str(records)
+            .map_err(|error| PyValueError::new_err(error.to_string()))?;
+        Ok(self.style.latex_table(&records))
     }
 
     fn probe(&self, py: Python<'_>, bits: u128, width: u32) -> PyResult<Option<Value>> {
@@ -127,18 +200,28 @@ impl OpenTables {
     ) -> PyResult<Bound<'py, PyByteArray>> {
         let records = self.with_prober(py, |prober| {
             Bitboard::new(0_u64, width)?;
-            let mut records = Vec::new();
+            let (mut summaries, mut places, mut regions) = (Vec::new(), Vec::new(), Vec::new());
             for &bytes in boards.as_chunks().0 {
                 let bits = u128::from_le_bytes(bytes);
                 let board = Bitboard::new(bits, width)
                     .map_err(|error| Error::Invalid(format!("{bits:#x}: {error}")))?;
-                let handle = prober.probe(board)?.covered();
-                write_record(
-                    &mut records,
-                    handle
-                        .map(|handle| prober.summary(handle).map(|it| self.style.seen(it)))
-                        .transpose()?,
-                );
+                // A board that is one region needs no sum, and waits to be read with the others.
+                let mut live = board.regions().filter(|region| region.cells() > 1);
+                if let (Some(only), None) = (live.next(), live.next()) {
+                    places.push(summaries.len());
+                    regions.push(only);
+                    summaries.push(None);
+                } else {
+                    let handle = prober.probe(board)?.covered();
+                    summaries.push(handle.map(|handle| prober.summary(handle)).transpose()?);
+                }
+            }
+            for (place, entry) in places.into_iter().zip(self.tablebase.probe_batch(&regions)?) {
+                summaries[place] = entry.covered().map(|entry| entry.summary);
+            }
+            let mut records = Vec::new();
+            for summary in summaries {
+                write_record(&mut records, summary.map(|it| self.style.seen(it)));
             }
             Ok(records)
         })?;

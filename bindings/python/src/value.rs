@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use domtb::{Dyadic, Notation, Picture};
+use domtb::{Dyadic, Notation, Picture, Player};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
@@ -38,6 +38,17 @@ impl Operand<'_> {
 fn fraction(py: Python<'_>, number: Dyadic) -> PyResult<Bound<'_, PyAny>> {
     py.import("fractions")?.call_method1("Fraction", (number.numerator(), number.denominator()))
 }
+
+pub fn number(value: &domtb::Value) -> PyResult<Dyadic> {
+    value.as_number().ok_or_else(|| PyValueError::new_err(format!("{value} is not a number")))
+}
+
+fn listed(values: domtb::Result<Vec<domtb::Value>>) -> PyResult<Vec<Value>> {
+    Ok(values.or_raise()?.into_iter().map(Value).collect())
+}
+
+/// The corners of a wall.
+type Wall<'py> = Vec<(Bound<'py, PyAny>, Bound<'py, PyAny>)>;
 
 fn sum(py: Python<'_>, a: &domtb::Value, b: &domtb::Value) -> PyResult<Value> {
     py.detach(|| a.checked_add(b)).map(Value).or_raise()
@@ -94,6 +105,68 @@ impl Value {
     #[getter]
     fn nimber(&self) -> Option<u32> {
         self.0.as_nimber()
+    }
+
+    /// Left's options in the canonical form.
+    #[getter]
+    fn left_options(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
+        listed(py.detach(|| self.0.options(Player::Vertical)))
+    }
+
+    /// What each of Left's options gains.
+    #[getter]
+    fn left_incentives(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
+        listed(py.detach(|| self.0.incentives(Player::Vertical)))
+    }
+
+    /// Right's options in the canonical form.
+    #[getter]
+    fn right_options(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
+        listed(py.detach(|| self.0.options(Player::Horizontal)))
+    }
+
+    /// What each of Right's options gains.
+    #[getter]
+    fn right_incentives(&self, py: Python<'_>) -> PyResult<Vec<Self>> {
+        listed(py.detach(|| self.0.incentives(Player::Horizontal)))
+    }
+
+    /// The worth in ups of an all-small game, or None.
+    #[getter]
+    fn atomic_weight(&self, py: Python<'_>) -> PyResult<Option<Self>> {
+        Ok(py.detach(|| self.0.atomic_weight()).or_raise()?.map(Self))
+    }
+
+    /// The value when every move costs `tax`, a number that is at least 0.
+    fn cool(&self, tax: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let (py, tax) = (tax.py(), number(&Self::new(tax)?.0)?);
+        py.detach(|| self.0.cooled(tax)).map(Self).or_raise()
+    }
+
+    /// The value when every move gains `t`, until a number is reached.
+    fn heat(&self, t: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let (py, t) = (t.py(), Self::new(t)?.0);
+        py.detach(|| self.0.heated(&t)).map(Self).or_raise()
+    }
+
+    /// The value when every move gains `t`, until an integer n, which counts as n copies of `s`.
+    fn overheat(&self, s: &Bound<'_, PyAny>, t: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let (py, s, t) = (s.py(), Self::new(s)?.0, Self::new(t)?.0);
+        py.detach(|| self.0.overheated(&s, &t)).map(Self).or_raise()
+    }
+
+    /// The reduced canonical form: the simplest value that differs from this by an infinitesimal.
+    fn reduce(&self, py: Python<'_>) -> PyResult<Self> {
+        py.detach(|| self.0.reduced()).map(Self).or_raise()
+    }
+
+    /// The corners of the left and the right wall, each as (tax, stop), from a tax of 0 up.
+    fn thermograph<'py>(&self, py: Python<'py>) -> PyResult<(Wall<'py>, Wall<'py>)> {
+        let walls = py.detach(|| self.0.thermograph()).or_raise()?;
+        let corner =
+            |&(tax, stop): &(Dyadic, Dyadic)| Ok((fraction(py, tax)?, fraction(py, stop)?));
+        let wall = |corners: &[_]| corners.iter().map(corner).collect::<PyResult<_>>();
+        Ok((wall(&walls.left)?, wall(&walls.right)?))
     }
 
     /// Whether the first player wins the difference of the two values.

@@ -163,7 +163,7 @@ def test_left_turns_every_result_round(tmp_path: Path) -> None:
     domtb.generate(tmp_path, cells=6)
     turned = pickle.loads(pickle.dumps(Tablebase(tmp_path, left="horizontal")))
     assert turned.query("1x2").value == turned.query("1x2").regions[0].value == 1
-    assert turned.probe(0b11, 2) == turned.probe_batch([0b11], 2)["mean"][0] == 1
+    assert turned.probe(0b11, 2) == 1 and turned.probe_batch([0b11], 2)["mean"][0] == 1
     assert [(it.position, it.value) for it in turned.find(cells=2, outcome="L")] == [("..", 1)]
     record = turned.record("3x2")
     assert (record["left"], record["value"], record["mean"]) == ("horizontal", "{2|-1/2}", "3/4")

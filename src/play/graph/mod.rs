@@ -6,10 +6,10 @@
 mod arcs;
 mod edge_list;
 mod grow;
-mod layout;
 mod lookalikes;
 mod names;
 mod picture;
+mod placement;
 mod write;
 
 use std::io::BufRead;

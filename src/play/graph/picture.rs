@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Name;
-use super::layout::Layout;
+use super::placement::Placement;
 use super::write::View;
 use crate::cause::Cause;
 use crate::draw::{Card, Link, Picture};
@@ -69,8 +69,8 @@ impl View<'_> {
     pub(super) fn picture(&self) -> Result<Picture> {
         let nodes = self.graph.nodes.len();
         let fits = nodes * self.graph.nodes[0].weight() <= MAX_SVG_NODES;
-        let Some(layout) =
-            fits.then(|| Layout::new(&self.graph.arcs, 20 * MAX_SVG_NODES)).flatten()
+        let Some(placement) =
+            fits.then(|| Placement::new(&self.graph.arcs, 20 * MAX_SVG_NODES)).flatten()
         else {
             let moves = self.graph.arcs.all.len();
             return Err(Error::Limit(format!(
@@ -92,7 +92,7 @@ impl View<'_> {
             }
         };
         let cards: Vec<_> =
-            layout.places.into_iter().zip(layout.lanes).enumerate().map(card).collect();
+            placement.places.into_iter().zip(placement.lanes).enumerate().map(card).collect();
         let [games, key] = self.summary();
         Ok(Picture::graph(&cards).captioned(&(games + " Thick moves win.")).captioned(&key))
     }

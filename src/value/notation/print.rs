@@ -99,7 +99,7 @@ impl Printer {
     /// The last of `subgames`, or `None` if it is plainly too long. Within a subscript, where
     /// `outermost` is false, tinies of anything but atoms keep their braces: that bounds the work.
     fn value(&mut self, subgames: &[Subgame], outermost: bool) -> Option<Term> {
-        let facts = self.abbreviates().then(|| Facts::of(subgames));
+        let patterns = self.abbreviates().then(|| Patterns::of(subgames));
         let mut terms: Vec<Term> = Vec::with_capacity(subgames.len());
         for (place, subgame) in subgames.iter().enumerate() {
             let sides = match subgame {
@@ -112,11 +112,11 @@ impl Printer {
             let options = sides
                 .each_ref()
                 .map(|side| side.iter().map(|&option| terms[option as usize]).collect::<Vec<_>>());
-            terms.push(match &facts {
-                Some(facts) if facts.negatives[place] == Some(place as u32) => {
+            terms.push(match &patterns {
+                Some(patterns) if patterns.negatives[place] == Some(place as u32) => {
                     self.switch(&options[LEFT])
                 }
-                Some(facts) => match facts.tiny(sides, outermost) {
+                Some(patterns) => match patterns.tiny(sides, outermost) {
                     Some(tiny) => self.tiny(&tiny)?,
                     None => self.game(&options),
                 },
@@ -223,27 +223,27 @@ struct Tiny {
 }
 
 /// What it takes to recognise switches and tinies, for each subgame.
-struct Facts<'a> {
+struct Patterns<'a> {
     subgames: &'a [Subgame],
     /// The place of the negative, where that is a subgame too.
     negatives: Vec<Option<u32>>,
     stops: Vec<[Dyadic; 2]>,
 }
 
-impl<'a> Facts<'a> {
+impl<'a> Patterns<'a> {
     fn of(subgames: &'a [Subgame]) -> Self {
         let places: FxHashMap<&Subgame, u32> = subgames.iter().zip(0..).collect();
-        let mut facts = Self { subgames, negatives: Vec::new(), stops: Vec::new() };
+        let mut patterns = Self { subgames, negatives: Vec::new(), stops: Vec::new() };
         for subgame in subgames {
             let (negative, stops) = match subgame {
                 Subgame::Atom(atom) => (Some(Subgame::Atom(-*atom)), [atom.number; 2]),
                 Subgame::Options(sides) => {
                     let negated = |side: usize| {
-                        let all = sides[side].iter().map(|&at| facts.negatives[at as usize]);
+                        let all = sides[side].iter().map(|&at| patterns.negatives[at as usize]);
                         all.collect::<Option<BTreeSet<_>>>().map(Vec::from_iter)
                     };
                     let stops = |side: usize| {
-                        let all = &facts.stops;
+                        let all = &patterns.stops;
                         sides[side].iter().map(move |&at| all[at as usize][1 - side])
                     };
                     let negative = negated(RIGHT).zip(negated(LEFT));
@@ -253,10 +253,10 @@ impl<'a> Facts<'a> {
                     )
                 }
             };
-            facts.negatives.push(negative.and_then(|negative| places.get(&negative).copied()));
-            facts.stops.push(stops);
+            patterns.negatives.push(negative.and_then(|negative| places.get(&negative).copied()));
+            patterns.stops.push(stops);
         }
-        facts
+        patterns
     }
 
     /// Reads `{x||x|x-G}` as `x + Tiny(G)`, if both stops of G are positive; likewise its negative.

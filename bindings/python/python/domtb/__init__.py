@@ -7,22 +7,35 @@ empty board. Left, the positive player, places vertical dominoes.
 Fraction(5, 4)
 """
 
+from ._conditions import Conditions
 from ._jobs import Solution, generate, solve
 from ._native import BusyError, DamagedError, Error, LimitError, NotCoveredError, Value
+from ._play import Graph, Reach, label, reach
+from ._records import Census, Group, Move, Node, Records
 from ._tablebase import Answer, Matches, Region, Tablebase
 
 __all__ = [
     "Answer",
     "BusyError",
+    "Census",
+    "Conditions",
     "DamagedError",
     "Error",
+    "Graph",
+    "Group",
     "LimitError",
     "Matches",
+    "Move",
+    "Node",
     "NotCoveredError",
+    "Reach",
+    "Records",
     "Region",
     "Solution",
     "Tablebase",
     "Value",
     "generate",
+    "label",
+    "reach",
     "solve",
 ]

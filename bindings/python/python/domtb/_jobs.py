@@ -4,18 +4,30 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from . import _native
-from ._tablebase import Folder, Game, Player, Tablebase, folder_or_default
+from ._conditions import Board, sides
+from ._records import Game, Mover, Only, Player
+from ._tablebase import Folder, Tablebase, folder_or_default
 
 
 def generate(
     tables: Folder | None = None,
     *,
-    cells: int = 14,
+    cells: int | None = None,
+    board: Board | None = None,
+    only: Only | None = None,
+    misere: bool = False,
+    coins: int | None = None,
+    squares: int | None = None,
     game: Game = "domineering",
     threads: int | None = None,
+    memory_check: bool = True,
     progress: Callable[[str, int, int], object] | None = None,
 ) -> Tablebase:
-    """Builds the tables of all regions up to `cells` cells, and opens them.
+    """Builds the tables of all regions up to `cells` cells, 14 by default, and opens them.
+
+    With `board` it builds that board's N/P table and region values, or `only` one of them, or its
+    table of `misere` play. Nimble takes `coins` and `squares`. Without `memory_check` a run
+    starts even if it is estimated to need more memory than is free.
 
     It extends or resumes what is in the folder. `progress(stage, done, total)` is called on the
     calling thread, for every stage and about 20 times a second. If it raises, or on Ctrl-C, the
@@ -23,7 +35,16 @@ def generate(
     """
     if threads is not None and not 1 <= threads <= 4096:
         raise ValueError(f"threads must be from 1 to 4096, not {threads}")
-    _native.generate(folder_or_default(tables), game, cells, threads or 0, progress)
+    wanted: dict[str, object] = {
+        "game": game,
+        "cells": cells,
+        "board": sides(board),
+        "only": only,
+        "misere": misere,
+        "memory_check": memory_check,
+        "strip": (coins, squares),
+    }
+    _native.generate(folder_or_default(tables), wanted, threads or 0, progress)
     return Tablebase(tables, game=game)
 
 
@@ -39,7 +60,7 @@ class Solution:
 
 def solve(
     position: str,
-    to_move: Player,
+    to_move: Mover,
     tablebase: Tablebase | None = None,
     *,
     max_nodes: int | None = None,

@@ -4,21 +4,33 @@ import json
 import operator
 import os
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any, Literal, SupportsIndex
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypedDict
 
 import numpy as np
 import numpy.typing as npt
 
 from . import _native
+from ._conditions import Board, Conditions, checked, sides
 from ._native import Value
+from ._play import Graph
+from ._records import (
+    Census,
+    Game,
+    Group,
+    Move,
+    Mover,
+    Only,
+    Outcome,
+    Player,
+    Records,
+    Source,
+    data_frame,
+)
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 Folder = str | os.PathLike[str]
-Game = Literal["domineering", "cram"]
-Number = int | Fraction | str
-Outcome = Literal["L", "R", "N", "P"]
-Player = Literal["vertical", "horizontal"]
-Source = Literal["table", "search"]
 
 PROBE = np.dtype(
     [
@@ -77,6 +89,20 @@ class Answer:
 class Matches(list[Answer]):
     """A list of the regions that `Tablebase.find` found. A notebook draws the first of them."""
 
+    def to_pandas(self) -> Any:
+        """A `pandas.DataFrame` with a row for each region. Its numbers are floats, and exact."""
+        numbers = ("temperature", "mean", "left_stop", "right_stop")
+        return data_frame(
+            {
+                "position": it.position,
+                "cells": it.position.count("."),
+                "outcome": it.outcome,
+                "value": str(it.value),
+            }
+            | {name: float(getattr(it.value, name)) for name in numbers}
+            for it in self
+        )
+
     def to_svg(self, most: int = 60) -> str:
         """The first `most` regions above their values, as an SVG document."""
         shapes = [(answer.position, answer.value) for answer in self[:most]]
@@ -86,12 +112,23 @@ class Matches(list[Answer]):
         return self.to_svg()
 
 
+class Question(TypedDict, total=False):
+    """The options of `record`, `moves` and `tree`, which are those of `domtb query`."""
+
+    only: Only | None
+    misere: bool
+    counts: bool
+    search: bool
+    timeout: float
+
+
 class Tablebase:
     """The tables of one game, as they stood when opened. Threads may share it.
 
     `tables` defaults to $DOMTB_TABLES, then to "tables". A folder that is not there holds no
     tables. Regions of up to `preload` cells are decoded now, which makes probes faster.
     Values and outcomes are given and taken with `left` as the positive player.
+    With `mmap` probes are faster, but a table that is cut short while open kills the interpreter.
     """
 
     def __init__(
@@ -101,14 +138,15 @@ class Tablebase:
         game: Game = "domineering",
         preload: int = 0,
         left: Player = "vertical",
+        mmap: bool = False,
     ) -> None:
-        self._opened = (os.path.abspath(folder_or_default(tables)), game, preload, left)
+        self._opened = (os.path.abspath(folder_or_default(tables)), game, preload, left, mmap)
         self._tables = _native.OpenTables(*self._opened)
 
-    def __getstate__(self) -> tuple[str, Game, int, Player]:
+    def __getstate__(self) -> tuple[str, Game, int, Player, bool]:
         return self._opened
 
-    def __setstate__(self, opened: tuple[str, Game, int, Player]) -> None:
+    def __setstate__(self, opened: tuple[str, Game, int, Player, bool]) -> None:
         self._opened, self._tables = opened, _native.OpenTables(*opened)
 
     def __repr__(self) -> str:
@@ -133,45 +171,69 @@ class Tablebase:
         text, value, source, regions = self._tables.query(position, search, timeout)
         return Answer(text, value, source, tuple(Region(*region) for region in regions))
 
-    def record(
-        self, position: str, *, search: bool = True, timeout: float = 30.0
-    ) -> dict[str, Any]:
+    def calc(self, expression: str, *, search: bool = True, timeout: float = 30.0) -> Value:
+        """The value of an expression, which may hold positions: `"cool([2x3], 1) + *"`."""
+        return self._tables.calc(expression, search, timeout)
+
+    def record(self, position: str, **options: "Unpack[Question]") -> dict[str, Any]:
         """The record that `domtb query --format json` prints. What is unknown in it is None."""
-        record: dict[str, Any] = json.loads(self._tables.record(position, search, timeout))
+        record: dict[str, Any] = json.loads(self._tables.record(_ask(position, None, options)))
         return record
 
-    def find(
+    def moves(
+        self, position: str, to_move: Mover | None = None, **options: "Unpack[Question]"
+    ) -> Records[Move]:
+        """Every move, best first. Domineering needs `to_move`. The position may be a sum, "A + B"."""
+        return Records(self._tables, self._tables.moves(_ask(position, to_move, options)))
+
+    def tree(
         self,
+        position: str,
+        to_move: Mover | None = None,
         *,
-        cells: int | tuple[int, int] | None = None,
-        value: Value | Number | None = None,
-        outcome: Outcome | None = None,
-        min_temperature: Number | None = None,
-        max_temperature: Number | None = None,
-        distinct: bool = False,
-        limit: int | None = None,
-    ) -> Matches:
+        depth: int | None = None,
+        merge: bool = False,
+        strategy: bool = False,
+        **options: "Unpack[Question]",
+    ) -> Graph:
+        """The game tree with every node labelled, or with `strategy` a winning strategy."""
+        return Graph(self._tables.tree(_ask(position, to_move, options), (depth, merge, strategy)))
+
+    def stats(
+        self, *, cells: int | None = None, board: Board | None = None, misere: bool = False
+    ) -> Records[Census]:
+        """The census of each size up to `cells`, or of the positions of a board."""
+        size = sides(board)
+        if size is not None and cells is None:
+            return Records(self._tables, [self._tables.board_census(size, misere)])
+        if size is not None or misere:
+            raise ValueError("give cells, or else a board with or without misere")
+        # Asking for the top first makes the error name the size that was asked for.
+        most = max(self.cells, 1) if cells is None else cells
+        top = self._tables.census(most)
+        return Records(self._tables, [*map(self._tables.census, range(1, most)), top])
+
+    def find(self, **conditions: "Unpack[Conditions]") -> Matches:
         """The regions that meet every condition, smallest first, once each up to symmetry.
 
-        `cells` is one size, or the least and the most. With `distinct`, each value comes once.
+        The conditions are the options of `domtb find`: cells, board, value, outcome, kind,
+        temperature, min_temperature, max_temperature, mean, reachable, distinct, all_orientations,
+        hottest and limit. A range is a pair, such as `cells=(1, 12)`.
         """
-        sizes = cells if isinstance(cells, tuple | list) else (cells, cells)
-        temperatures = [
-            None if end is None else Value(end) for end in (min_temperature, max_temperature)
-        ]
-        _check_order("cells", *sizes)
-        _check_order("temperatures", *temperatures)
-        conditions: dict[str, object] = {
-            "cells": sizes,
-            "temperature": temperatures,
-            "value": None if value is None else Value(value),
-            "outcome": outcome,
-            "distinct": distinct,
-        }
         return Matches(
             Answer(position, found, "table", (Region((0, 0), position, found, "table"),))
-            for position, found in _native.find(self._tables, conditions, limit)
+            for position, found in _native.find(self._tables, checked(conditions))
         )
+
+    def count(self, **conditions: "Unpack[Conditions]") -> int:
+        """How many regions `find` would give."""
+        return _native.count(self._tables, checked(conditions))
+
+    def group(
+        self, by: Literal["value", "temperature", "outcome"], **conditions: "Unpack[Conditions]"
+    ) -> Records[Group]:
+        """Each group of the matches with its count and a smallest region, as `find --by` has it."""
+        return Records(self._tables, _native.groups(self._tables, checked(conditions), by))
 
     def probe(self, board: SupportsIndex, width: int) -> Value | None:
         """The value of a bitboard, or None if a region is not covered. It never searches.
@@ -198,10 +260,11 @@ class Tablebase:
         return found
 
 
-def _check_order(name: str, least: int | Value | None, most: int | Value | None) -> None:
-    """A range that is back to front is a slip, and must not pass for a search without matches."""
-    if least is not None and most is not None and Value(least) > most:
-        raise ValueError(f"the range of {name} from {least} to {most} ends before it starts")
+def _ask(position: str, to_move: Mover | None, options: Question) -> dict[str, object]:
+    defaults = {"only": None, "misere": False, "counts": False, "search": True, "timeout": 30.0}
+    if unknown := options.keys() - defaults.keys():
+        raise TypeError(f"{min(unknown)!r} is not an option")
+    return {**defaults, **options, "position": position, "to_move": to_move}
 
 
 def _as_words(boards: npt.ArrayLike) -> npt.NDArray[np.uint64]:

@@ -5,14 +5,14 @@ use super::arcs::Arcs;
 /// The room, in columns, for a move that passes through a level.
 const LANE: f64 = 0.25;
 
-pub(super) struct Layout {
+pub(super) struct Placement {
     /// For each node, its column and its level.
     pub places: Vec<(f64, usize)>,
     /// For each node and each of its moves, the column in each level that the move passes through.
     pub lanes: Vec<Vec<Vec<f64>>>,
 }
 
-impl Layout {
+impl Placement {
     /// `None` if the moves would be drawn in more than `most` pieces.
     pub fn new(arcs: &Arcs, most: usize) -> Option<Self> {
         let order = arcs.order().ok()?;
@@ -29,13 +29,13 @@ impl Layout {
             return None;
         }
         let lanes = (0..order.len()).map(|node| vec![Vec::new(); arcs.from(node).len()]).collect();
-        let mut layout = Self { places, lanes };
+        let mut placement = Self { places, lanes };
         if arcs.all.len() + arcs.roots().len() == order.len() {
-            layout.spread_leaves(arcs, &order);
+            placement.spread_leaves(arcs, &order);
         } else {
-            layout.fill_levels(arcs);
+            placement.fill_levels(arcs);
         }
-        Some(layout)
+        Some(placement)
     }
 
     /// For a tree: the leaves stand side by side, and each parent over the middle of its children.

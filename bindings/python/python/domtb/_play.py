@@ -1,0 +1,112 @@
+"""Labelled trees and graphs, and the games in which a region arises."""
+
+import csv
+import io
+import json
+import os
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from . import _native
+from ._records import Node, Player, data_frame
+
+Square = tuple[int, int]
+
+
+class Graph:
+    """A game with every node labelled. It prints as the command does, and a notebook draws it."""
+
+    def __init__(self, graph: _native.Graph) -> None:
+        self._graph = graph
+        self.nodes: list[Node] = [json.loads(it) for it in graph.write("json").split("\n")[:-1]]
+
+    def __str__(self) -> str:
+        return self._graph.write("text")
+
+    def tree(
+        self,
+        root: str | None = None,
+        *,
+        depth: int | None = None,
+        merge: bool = False,
+        strategy: bool = False,
+    ) -> "Graph":
+        """The tree below `root`, or below all nodes that no move leads to."""
+        return Graph(self._graph.tree(root, (depth, merge, strategy)))
+
+    def to_pandas(self) -> Any:
+        """A `pandas.DataFrame` with a row for each node."""
+        return data_frame(self.nodes)
+
+    def to_dot(self) -> str:
+        """The input for Graphviz."""
+        return self._graph.write("dot")
+
+    def to_svg(self) -> str:
+        """An SVG document. Past 5,000 nodes this raises LimitError."""
+        return self._graph.write("svg")
+
+    def _repr_svg_(self) -> str | None:
+        return self.to_svg() if len(self.nodes) <= 200 else None
+
+
+def label(
+    moves: str | os.PathLike[str] | Iterable[tuple[object, object]],
+    *,
+    misere: bool = False,
+    header: bool = False,
+) -> Graph:
+    """Labels any finite impartial game, given as (from, to) pairs or as the name of a file.
+
+    A file is read as `domtb label` reads it, and its notes are warnings.
+    """
+    if isinstance(moves, str | os.PathLike):
+        graph = _native.label(Path(moves).read_bytes(), misere, header)
+        for note in graph.notes:
+            warnings.warn(note, stacklevel=2)
+        return Graph(graph)
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([("\x01", "\x02"), *moves])
+    return Graph(_native.label(text.getvalue().encode(), misere, True))
+
+
+@dataclass(frozen=True)
+class Reach:
+    """A game that leaves a region, or the `squares` of its box that make that impossible.
+
+    After `moves` on the empty `board`, the region stands alone with the top left of its box at `at`.
+    """
+
+    position: str
+    reachable: bool
+    board: str | None
+    at: Square | None
+    moves: tuple[tuple[Player, Square, Square], ...]
+    squares: tuple[Square, ...]
+
+    def __bool__(self) -> bool:
+        return self.reachable
+
+    def to_svg(self) -> str:
+        """The game with its moves numbered, or the obstacle, as an SVG document."""
+        return _native.reach(self.position, True)
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
+
+def reach(region: str) -> Reach:
+    """Whether a region can arise in a game. It needs no tables."""
+    record = json.loads(_native.reach(region, False))
+    moves = [
+        (it["player"], tuple(it["cells"][0]), tuple(it["cells"][1]))
+        for it in record.get("moves", [])
+    ]
+    at = tuple(record["at"]) if "at" in record else None
+    squares = tuple(map(tuple, record.get("squares", [])))
+    return Reach(
+        record["position"], record["reachable"], record.get("board"), at, tuple(moves), squares
+    )

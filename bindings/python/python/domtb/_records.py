@@ -1,0 +1,103 @@
+"""The records that the command line prints as JSON. Exact quantities in them are text."""
+
+import importlib
+import json
+from collections.abc import Iterable
+from typing import Any, Literal, TypedDict, TypeVar
+
+from . import _native
+
+Game = Literal["domineering", "cram", "nimble"]
+Outcome = Literal["L", "R", "N", "P"]
+Player = Literal["vertical", "horizontal"]
+Mover = Literal["vertical", "horizontal", "V", "H", "left", "right"]
+Only = Literal["outcomes", "values"]
+Source = Literal["table", "search"]
+
+# `from` and `pass` cannot be the names of attributes. A record has the fields that apply to it.
+Move = TypedDict(
+    "Move",
+    {
+        "cells": list[list[int]],
+        "from": int,
+        "to": int,
+        "position": str,
+        "value": str | None,
+        "nimber": int | None,
+        "wins": bool,
+        "outcome": Outcome,
+        "source": Source,
+        "id": int,
+    },
+    total=False,
+)
+Node = TypedDict(
+    "Node",
+    {
+        "id": int,
+        "node": str,
+        "position": str,
+        "to_move": Player,
+        "outcome": Outcome,
+        "value": str,
+        "nimber": int,
+        "winning_moves": list[str],
+        "terminal": bool,
+        "moves": list[Move],
+        "pass": int | None,
+        "games": int | None,
+    },
+    total=False,
+)
+
+
+class Group(TypedDict, total=False):
+    """One of the first three fields, with its count and a smallest member."""
+
+    value: str
+    temperature: str
+    outcome: Outcome
+    count: int
+    cells: int
+    position: str
+
+
+class Census(TypedDict, total=False):
+    """The regions of one size, or the positions of a board."""
+
+    cells: int
+    shapes: int
+    free_shapes: int
+    outcomes: dict[Outcome, int]
+    numbers: int
+    distinct_values: int
+    max_temperature: str | None
+    board: str
+    positions: int
+
+
+Record = TypeVar("Record")
+
+
+def data_frame(records: Iterable[object]) -> Any:
+    """pandas is imported here, so that only those who use it need it."""
+    return importlib.import_module("pandas").json_normalize(list(records))
+
+
+class Records(list[Record]):
+    """A list of records, each a `dict`."""
+
+    def __init__(self, tables: _native.OpenTables, lines: Iterable[str]) -> None:
+        super().__init__(map(json.loads, lines))
+        self._tables = tables
+
+    def __reduce__(self) -> tuple[type[list[Record]], tuple[list[Record]]]:
+        return list, (list(self),)
+
+    def to_pandas(self) -> Any:
+        """A `pandas.DataFrame` with a row for each record."""
+        return data_frame(self)
+
+    def to_latex(self) -> str:
+        """A LaTeX table with the regions drawn. It compiles alone or within a document."""
+        return self._tables.latex_table(json.dumps(self))
