@@ -1,12 +1,12 @@
 //! What the tables save the solver: `cargo bench --bench solver -- TABLES [POSITIONS]`.
 //!
 //! Half of the positions are 8x8 after 6 random moves, and half 9x9 after 12. Every search starts
-//! with nothing remembered. Loading the tables is not timed. The solvers take turns on each
+//! with nothing remembered.  The solvers take turns on each
 //! position, so that other work on the machine slows them alike, and each keeps its best time.
 
 use std::time::Instant;
 
-use domtb::{OpenOptions, Player, Position, Result, Solver};
+use domtb::{Player, Position, Result, Solver, Tablebase};
 use rand::prelude::*;
 
 const RUNS: usize = 3;
@@ -60,9 +60,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let games: Vec<_> =
         sizes.map(|(side, moves)| mid_game(side, moves, &mut random)).collect::<Result<_>>()?;
 
-    let tablebase = OpenOptions::new().preload(16).open(&folder)?;
+    let tablebase = Tablebase::open(&folder)?;
     let mut solvers = vec![("none".to_owned(), Solver::new())];
-    for cells in [10, 14, 16] {
+    for cells in [14, 16, 18] {
         if cells <= tablebase.cells() {
             let solver = Solver::new().tables(&tablebase).max_cells(cells);
             solvers.push((format!("{cells} cells"), solver));

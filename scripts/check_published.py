@@ -18,7 +18,6 @@ from pathlib import Path
 from typing import Any
 
 BEYOND_LIMITS = 3
-OUTCOMES = {(True, True): "N", (True, False): "L", (False, True): "R", (False, False): "P"}
 
 
 class OutOfReach(Exception):
@@ -31,7 +30,7 @@ class Domtb:
     tables: str
     seconds: float
 
-    def run(self, command: str, *arguments: str, timeout: float | None = None) -> str:
+    def run(self, command: str, *arguments: str) -> str:
         line = [
             self.program,
             command,
@@ -42,12 +41,7 @@ class Domtb:
             "--quiet",
             *arguments,
         ]
-        try:
-            done = subprocess.run(
-                line, capture_output=True, text=True, timeout=timeout, check=False
-            )
-        except subprocess.TimeoutExpired as error:
-            raise OutOfReach from error
+        done = subprocess.run(line, capture_output=True, text=True, check=False)
         if done.returncode == BEYOND_LIMITS:
             raise OutOfReach
         if done.returncode != 0:
@@ -58,30 +52,10 @@ class Domtb:
         limits = ["--timeout", str(self.seconds), "--format", "json"]
         return json.loads(self.run("query", "--game", game, *limits, *options, "--", position))
 
-    def wins_moving_first(self, position: str, player: str) -> bool:
-        text = self.run(
-            "solve", "--to-move", player, "--format", "json", "--", position, timeout=self.seconds
-        )
-        return bool(json.loads(text)["winner"] == player)
-
-    def outcome(self, game: str, position: str) -> str:
-        """From the tables, else from the solver, else from the sum of the regions' values."""
-        try:
-            return str(self.query(game, position, "--only", "outcomes", "--no-search")["outcome"])
-        except OutOfReach:
-            pass
-        if game == "domineering":
-            try:
-                vertical = self.wins_moving_first(position, "vertical")
-                return OUTCOMES[vertical, self.wins_moving_first(position, "horizontal")]
-            except OutOfReach:
-                pass
-        return str(self.query(game, position, "--only", "outcomes")["outcome"])
-
     def disagreement(self, game: str, position: str, wanted: str, expected: str) -> str | None:
         """What domtb says, if that is not what is expected."""
         if wanted == "outcome":
-            found = self.outcome(game, position)
+            found = str(self.query(game, position, "--only", "outcomes")["outcome"])
             return None if found == expected else found
         if wanted not in ("value", "temperature", "nimber"):
             raise ValueError(f"unknown property {wanted}")

@@ -58,8 +58,8 @@ mod rules;
 #[cfg(feature = "scan")]
 mod scan;
 mod scratch;
+mod search;
 mod shape;
-mod solve;
 mod style;
 mod table;
 mod tablebase;
@@ -80,12 +80,11 @@ pub use reach::Reach;
 pub use rules::Coins;
 #[cfg(feature = "scan")]
 pub use scan::{Effort, Filter, Found, Grouping, ValueKind, Verification};
+pub use search::{Answer, Counters, Handle, Prober, RegionAnswer, Solution, Solver, Source};
 pub use shape::{Bitboard, Domino, Position, Region};
-pub use solve::{Solution, Solver};
 pub use style::{RecordFormat, Style};
 pub use table::{Census, FORMAT_VERSION, TableSet};
-pub use tablebase::{Answer, Counters, FileInfo, Handle, OpenOptions, Probe, Prober};
-pub use tablebase::{RegionAnswer, Source, TableEntry, Tablebase};
+pub use tablebase::{FileInfo, OpenOptions, Probe, TableEntry, Tablebase};
 pub use value::{Budget, Dyadic, Notation, Summary, Thermograph, Value};
 
 #[cfg(doctest)]

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::atomic::AtomicU64;
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
@@ -90,5 +91,27 @@ impl<T: Pod> DerefMut for Pages<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         let bytes = self.length * size_of::<T>();
         self.map.as_mut().map_or(&mut [], |map| bytemuck::cast_slice_mut(&mut map[..bytes]))
+    }
+}
+
+/// Words that threads may write at once.
+pub(crate) struct AtomicPages(Pages<u64>);
+
+impl AtomicPages {
+    pub fn zeroed(length: usize) -> Result<Self> {
+        Pages::zeroed(length).map(Self)
+    }
+}
+
+impl Deref for AtomicPages {
+    type Target = [AtomicU64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[AtomicU64] {
+        // SAFETY: as for `Pages`. The map is writable, and is reached in no other way.
+        #[allow(unsafe_code)]
+        self.0.map.as_ref().map_or(&[], |map| unsafe {
+            std::slice::from_raw_parts(map.as_ptr().cast(), self.0.length)
+        })
     }
 }

@@ -1,5 +1,8 @@
 //! How long jobs report to their caller. The library itself never prints.
 
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
 /// Receives the progress of a long job, from any of its threads.
 ///
 /// Every method has a default that does nothing, and `()` ignores everything.
@@ -20,6 +23,22 @@ pub trait Progress: Sync {
 }
 
 impl Progress for () {}
+
+/// A caller's progress that is kept for later jobs.
+#[derive(Default)]
+pub(crate) struct Watcher(pub Option<AssertUnwindSafe<Arc<dyn Progress + Send>>>);
+
+impl Watcher {
+    pub fn progress(&self) -> &dyn Progress {
+        self.0.as_ref().map_or(&(), |kept| &*kept.0)
+    }
+}
+
+impl Clone for Watcher {
+    fn clone(&self) -> Self {
+        Self(self.0.as_ref().map(|kept| AssertUnwindSafe(kept.0.clone())))
+    }
+}
 
 impl dyn Progress + '_ {
     /// Reports `steps` and gives the caller its chance to stop the job.

@@ -7,13 +7,15 @@ use serde_json::{Value as Json, json};
 use crate::board::BoardCensus;
 use crate::error::{Error, Result};
 use crate::game::Outcome;
+use crate::game::Player;
 use crate::play::{Mode, Move, State};
+use crate::progress::Progress;
 #[cfg(feature = "scan")]
 use crate::scan::{Found, Grouping};
+use crate::search::{Prober, Solver, Source};
 use crate::shape::Position;
 use crate::style::Style;
 use crate::table::Census;
-use crate::tablebase::{Prober, Source};
 use crate::value::{Summary, Value};
 
 impl Style {
@@ -43,13 +45,17 @@ impl Style {
         };
         let answer = prober.query(position)?;
         if let Err(error) = &answer.value
+            && answer.outcome.is_none()
             && answer.regions.iter().all(|region| region.value.is_err())
         {
             return Err(error.clone());
         }
         let regions = answer.regions.iter();
         let regions = regions.map(|it| (&it.region.position, it.value.as_ref(), it.source));
-        Ok(self.whole((position, answer.value.as_ref(), answer.source), regions))
+        let (mut record, problem) =
+            self.whole((position, answer.value.as_ref(), answer.source), regions);
+        record["outcome"] = json!(answer.outcome.map(|outcome| self.seen(outcome).to_string()));
+        Ok((record, problem))
     }
 
     /// The record of `domtb find`: that of a query for one region of the tables.
@@ -101,6 +107,36 @@ impl Style {
         record["outcome"] = self.seen(each.verdict.outcome).to_string().into();
         record["source"] = each.verdict.source.to_string().into();
         Ok(record)
+    }
+
+    /// Runs `solver`, and gives the record of `domtb solve`: the winner and a move if it is said
+    /// who is to move, and else the outcome.
+    ///
+    /// # Errors
+    /// As [`Solver::solve`].
+    pub fn solve_record(
+        self,
+        solver: &Solver,
+        position: &Position,
+        to_move: Option<Player>,
+        progress: &dyn Progress,
+    ) -> Result<Json> {
+        let Some(to_move) = to_move else {
+            let (outcome, nodes, probes) = solver.outcome(position, progress)?;
+            let outcome = self.seen(outcome).to_string();
+            return Ok(
+                json!({"position": position.to_string(), "outcome": outcome, "nodes": nodes, "probes": probes}),
+            );
+        };
+        let solution = solver.solve(position, to_move, progress)?;
+        Ok(json!({
+            "position": position.to_string(),
+            "to_move": to_move.to_string(),
+            "winner": solution.winner.to_string(),
+            "move": solution.winning_move.map(|domino| domino.squares()),
+            "nodes": solution.nodes,
+            "probes": solution.probes,
+        }))
     }
 
     /// The record of `domtb stats` for one size.

@@ -18,7 +18,8 @@ static void check(DomtbStatus status) {
 int main(int argc, char **argv) {
     DomtbTablebase *tables;
     DomtbProber *prober;
-    check(domtb_open(argc > 1 ? argv[1] : "tables", DOMTB_GAME_DOMINEERING, 0, &tables, &error));
+    const char *folder = argc > 1 ? argv[1] : "tables";
+    check(domtb_open_mapped(folder, DOMTB_GAME_DOMINEERING, 0, &tables, &error));
     check(domtb_prober_new(tables, &prober, &error));
 
     // ...#..

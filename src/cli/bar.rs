@@ -73,3 +73,30 @@ impl Drop for Bar {
         self.bar.finish_and_clear();
     }
 }
+
+/// Shows a search's nodes on a terminal. It has no total, and nothing to save on Ctrl-C.
+pub struct Nodes(ProgressBar);
+
+impl Nodes {
+    pub fn new(options: &Options) -> Self {
+        let bar = if options.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
+        if let Ok(style) = ProgressStyle::with_template("searching: {human_pos} nodes in {elapsed}")
+        {
+            bar.set_style(style);
+        }
+        Self(bar)
+    }
+}
+
+impl Progress for Nodes {
+    fn stage(&self, _: &str, _: u64) {
+        self.0.finish_and_clear();
+    }
+
+    fn advance(&self, steps: u64) {
+        if self.0.is_finished() {
+            self.0.reset();
+        }
+        self.0.inc(steps);
+    }
+}

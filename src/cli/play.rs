@@ -24,10 +24,14 @@ const FORMATS: &[(&str, Format)] = &[
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   domtb moves 3x3 --to-move vertical
+  domtb moves 7x7 --to-move vertical --one
   domtb moves --game nimble 1,3 --format json")]
 pub struct Moves {
     #[command(flatten)]
     start: Start,
+    /// Give one winning move, if there is one, without judging the others
+    #[arg(long)]
+    one: bool,
 }
 
 /// Print the game tree of a position, with every node labelled and winning moves marked
@@ -136,7 +140,11 @@ impl View {
 impl Moves {
     pub fn run(self, options: &Options) -> Status {
         let ((state, to_move, mode), limits) = (self.start.read(options)?, &self.start.limits);
-        let moves = limits.prober(options)?.moves(&state, to_move, mode)?;
+        let mut prober = limits.prober(options)?;
+        let moves = match self.one {
+            true => Vec::from_iter(prober.winning_move(&state, to_move, mode)?),
+            false => prober.moves(&state, to_move, mode)?,
+        };
         let (style, mut out) = (options.style(), options.output());
         let records = moves.iter().map(|each| style.move_record(each));
         let records = records.collect::<domtb::Result<Vec<_>>>()?;
@@ -145,7 +153,14 @@ impl Moves {
             Some(Player::Horizontal) => ["Horizontal", "Vertical"],
             None => ["The mover", "The opponent"],
         };
-        if out.format == Format::Text {
+        if out.format == Format::Text && self.one {
+            writeln!(
+                out,
+                "{} has {} winning move.",
+                sides[0],
+                if moves.is_empty() { "no" } else { "a" }
+            )?;
+        } else if out.format == Format::Text {
             writeln!(out, "{}", verdict(style, &moves, mode, sides[0]))?;
             if style.game == Game::Nimble && !moves.is_empty() {
                 writeln!(

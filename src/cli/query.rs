@@ -83,11 +83,16 @@ pub fn seconds(text: &str) -> Result<Duration, &'static str> {
 
 impl Limits {
     pub fn budget(&self) -> Budget {
-        Budget::default().time(self.timeout).memory(u64::from(self.memory) << 20)
+        Budget::default()
+            .threads(rayon::current_num_threads())
+            .time(self.timeout)
+            .memory(u64::from(self.memory) << 20)
     }
 
     pub fn prober(&self, options: &Options) -> Status<Prober> {
-        Ok(options.open()?.prober().with_budget(self.budget()).with_search(!self.no_search))
+        let prober =
+            options.open()?.prober().with_budget(self.budget()).with_search(!self.no_search);
+        Ok(prober.with_progress(std::sync::Arc::new(super::bar::Nodes::new(options))))
     }
 }
 
@@ -167,17 +172,18 @@ fn describe(style: Style, position: &Position, record: &Json, out: &mut Output) 
     }
     writeln!(out)?;
     let outcome = record["outcome"].as_str();
-    let null = if outcome.is_some() { "too long to write" } else { "unknown" };
+    let is_valued = !record["mean"].is_null();
+    let null = if is_valued { "too long to write" } else { "unknown" };
     for (nth, region) in record["regions"].as_array().into_iter().flatten().enumerate() {
         let (value, source) = (text(&region["value"], null), text(&region["source"], ""));
         let (cells, plural) = (&region["cells"], if region["cells"] == 1 { "" } else { "s" });
         writeln!(out, "{:>width$} = {value}  ({cells} cell{plural}, {source})", letters(nth))?;
     }
-    let Some(outcome) = outcome else { return Ok(writeln!(out, "Value: unknown")?) };
+
     let [value, temperature, mean, left, right] =
         ["value", "temperature", "mean", "left_stop", "right_stop"]
             .map(|it| text(&record[it], null));
-    if style.game.is_impartial() {
+    if style.game.is_impartial() || !is_valued {
         writeln!(out, "Value: {value}")?;
     } else {
         writeln!(out, "Value: {value}  (Left is {})", style.left)?;
@@ -186,5 +192,5 @@ fn describe(style: Style, position: &Position, record: &Json, out: &mut Output) 
             "Temperature {temperature}, mean {mean}, left stop {left}, right stop {right}"
         )?;
     }
-    Ok(writeln!(out, "{}", winner(style, outcome))?)
+    Ok(outcome.into_iter().try_for_each(|outcome| writeln!(out, "{}", winner(style, outcome)))?)
 }

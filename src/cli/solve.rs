@@ -1,28 +1,38 @@
 //! `domtb solve`.
 
 use std::io::Write;
+use std::time::Duration;
 
-use domtb::{Game, Player, Position, Progress, Solution, Solver, Tablebase};
-use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::json;
+use domtb::{Game, Position, Solver, Style, Tablebase};
 
+use serde_json::Value as Json;
+
+use super::bar::Nodes;
 use super::failure::Tally;
 use super::input::Input;
 use super::options::Mover;
-use super::output::{Output, thousands};
+use super::output::{Output, thousands, winner as winner_of};
 use super::{Failure, Options, Status};
 
-/// Search a Domineering position of up to 128 squares for who wins, and by which move
+/// Search a Domineering or Cram position of up to 128 squares for who wins, and by which move
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  domtb solve 5x5 --to-move vertical
+  domtb solve 8x8
+  domtb solve 5x7 --game cram
+  domtb solve 5x5 --to-move vertical --misere
   domtb solve '....|.#..|....' --to-move horizontal --format json")]
 pub struct Solve {
     #[command(flatten)]
     input: Input,
-    /// Who moves first
+    /// Who moves first, which also gives a winning move [default: either, for L, R, N or P]
     #[arg(long, value_name = "PLAYER", ignore_case = true)]
-    to_move: Mover,
+    to_move: Option<Mover>,
+    /// The last player to move loses
+    #[arg(long)]
+    misere: bool,
+    /// Exit 3 if this long gives no answer [default: no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = super::query::seconds)]
+    timeout: Option<Duration>,
     /// Search without the tables
     #[arg(long)]
     no_tables: bool,
@@ -37,46 +47,36 @@ pub struct Solve {
     memory: u32,
 }
 
-/// Shows the nodes so far on a terminal. A search has no total, and nothing to save on Ctrl-C.
-struct Nodes(ProgressBar);
-
-impl Nodes {
-    fn new(options: &Options) -> Self {
-        let bar = if options.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
-        if let Ok(style) = ProgressStyle::with_template("{human_pos} nodes in {elapsed}") {
-            bar.set_style(style);
-        }
-        Self(bar)
-    }
-}
-
-impl Progress for Nodes {
-    fn advance(&self, steps: u64) {
-        self.0.inc(steps);
-    }
-}
-
 impl Solve {
     pub fn run(self, options: &Options) -> Status {
-        if options.game() != Game::Domineering {
-            return Err(Failure::usage("solve plays domineering only; try `query` or `moves`"));
+        if options.game() == Game::Nimble {
+            return Err(Failure::usage("solve plays domineering and cram; try `query` or `moves`"));
         }
         let tablebase = self.open(options)?;
         super::limits::recover_from_lack_of_memory();
         let solver = Solver::new()
+            .threads(rayon::current_num_threads())
+            .game(options.game())
             .max_cells(self.cells.unwrap_or(u32::MAX))
+            .misere(self.misere)
+            .time(self.timeout.unwrap_or(Duration::MAX))
             .max_nodes(self.max_nodes.unwrap_or(u64::MAX))
             .memory((self.memory as usize).saturating_mul(1 << 20));
         let solver = tablebase.as_ref().map_or(solver, |tablebase| solver.tables(tablebase));
         let (mut out, mut tally) = (options.output(), Tally::default());
-        let to_move = self.to_move.player(options.left);
+        let (to_move, style) =
+            (self.to_move.map(|mover| mover.player(options.left)), options.style());
         self.input.for_each(options, |place, position| {
-            let nodes = Nodes::new(options);
-            let solved = position
-                .and_then(|position| Ok((solver.solve(&position, to_move, &nodes)?, position)));
-            nodes.0.finish_and_clear();
+            let solved = position.and_then(|position| {
+                Ok((
+                    style.solve_record(&solver, &position, to_move, &Nodes::new(options))?,
+                    position,
+                ))
+            });
             match solved {
-                Ok((solution, position)) => Self::show(to_move, &position, &solution, &mut out)?,
+                Ok((record, position)) => {
+                    out.record(&record, |out| describe(style, &position, &record, out))?
+                }
                 Err(error) => tally.report(place, &error),
             }
             Ok(out.flush()?)
@@ -85,7 +85,7 @@ impl Solve {
     }
 
     fn open(&self, options: &Options) -> Status<Option<Tablebase>> {
-        if self.no_tables {
+        if self.no_tables || self.misere {
             return Ok(None);
         }
         let (tablebase, folder) = (options.open()?, options.tables.display());
@@ -100,39 +100,33 @@ impl Solve {
         }
         Ok((cells > 0).then_some(tablebase))
     }
+}
 
-    fn show(to_move: Player, position: &Position, solution: &Solution, out: &mut Output) -> Status {
-        let Solution { winner, nodes, probes, .. } = *solution;
-        let squares = solution.winning_move.map(|domino| domino.squares());
-        let record = json!({
-            "position": position.to_string(),
-            "to_move": to_move.to_string(),
-            "winner": winner.to_string(),
-            "move": squares,
-            "nodes": nodes,
-            "probes": probes,
-        });
-        out.record(&record, |out| {
-            let mark = if winner == Player::Vertical { "V" } else { "H" };
-            for row in 0..position.rows() {
-                let line = (0..position.columns()).map(|column| match (row, column) {
-                    square if squares.is_some_and(|both| both.contains(&square)) => mark,
-                    _ if position.is_empty(row, column) => ".",
-                    _ => "#",
-                });
-                writeln!(out, "{}", line.collect::<Vec<_>>().join(" "))?;
-            }
-            match squares {
-                Some([a, b]) => {
-                    writeln!(out, "\nThe {winner} player wins by covering {a:?} and {b:?}.")?
+fn describe(style: Style, position: &Position, record: &Json, out: &mut Output) -> Status {
+    let text = |field: &str| record[field].as_str().unwrap_or_default();
+    let squares: Option<[(usize, usize); 2]> = serde_json::from_value(record["move"].clone()).ok();
+    for row in 0..position.rows() {
+        let line = (0..position.columns()).map(|column| match squares {
+            Some([a, b]) if [a, b].contains(&(row, column)) => {
+                if a.1 == b.1 {
+                    "V"
+                } else {
+                    "H"
                 }
-                None => writeln!(
-                    out,
-                    "\nThe {winner} player wins, whatever the {} player does.",
-                    to_move
-                )?,
             }
-            Ok(writeln!(out, "Nodes: {}, probes: {}\n", thousands(nodes), thousands(probes))?)
-        })
+            _ if position.is_empty(row, column) => ".",
+            _ => "#",
+        });
+        writeln!(out, "{}", line.collect::<Vec<_>>().join(" "))?;
     }
+    let (winner, mover) = (text("winner"), text("to_move"));
+    match squares {
+        Some([a, b]) => writeln!(out, "\nThe {winner} player wins by covering {a:?} and {b:?}."),
+        None if mover.is_empty() => writeln!(out, "\n{}", winner_of(style, text("outcome"))),
+        None if mover == winner => writeln!(out, "\nThe {winner} player has no move, and so wins."),
+        None => writeln!(out, "\nThe {winner} player wins, whatever the {mover} player does."),
+    }?;
+    let [nodes, probes] =
+        ["nodes", "probes"].map(|field| thousands(record[field].as_u64().unwrap_or(0)));
+    Ok(writeln!(out, "Nodes: {nodes}, probes: {probes}\n")?)
 }

@@ -1,12 +1,15 @@
 //! The moves from a position, each with what it leads to, best first.
 
 use std::cmp::{Ordering, Reverse};
+use std::time::Instant;
 
 use super::graph::MAX_MOVES;
-use crate::{
-    Cause, Error, Game, GameGraph, Mode, Play, Player, Prober, Result, State, Unfolding, Value,
-    Verdict,
-};
+use crate::cause::Cause;
+use crate::error::{Error, Result};
+use crate::game::{Game, Player};
+use crate::play::{GameGraph, Mode, Play, State, Unfolding, Verdict};
+use crate::search::Prober;
+use crate::value::Value;
 
 /// A move, and what follows from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,11 +48,7 @@ impl Prober {
         to_move: Option<Player>,
         mode: Mode,
     ) -> Result<Vec<Move>> {
-        let game = self.game_of(state)?;
-        let to_move = to_move.filter(|_| !game.is_impartial());
-        if to_move.is_none() && !game.is_impartial() {
-            return Err(Error::Invalid("it matters who is to move".into()).because(Cause::Mover));
-        }
+        let to_move = self.mover(state, to_move)?;
         let mover = to_move.unwrap_or(Player::Vertical);
         let (mut judge, mut moves) = (self.judge_each(mode), Vec::new());
         for (play, position) in state.followers(to_move) {
@@ -90,6 +89,56 @@ impl Prober {
         let root = (state.clone(), to_move.filter(|_| !game.is_impartial()));
         let extent = (unfolding, self.budget.time);
         GameGraph::grow((game, mode == Mode::Misere), root, extent, self.judge_each(mode))
+    }
+
+    /// One move that wins, if there is one, with no judgement of the others. Which it is does not
+    /// depend on the threads.
+    ///
+    /// # Errors
+    /// As [`Prober::moves`].
+    pub fn winning_move(
+        &mut self,
+        state: &State,
+        to_move: Option<Player>,
+        mode: Mode,
+    ) -> Result<Option<Move>> {
+        let (to_move, start, budget) = (self.mover(state, to_move)?, Instant::now(), self.budget);
+        let mover = to_move.unwrap_or(Player::Vertical);
+        let found = match state {
+            State::Board(position) => self.solver_move(position, mover, mode == Mode::Misere)?,
+            State::Nimble(_) => None,
+        };
+        let is_open =
+            |play: &Play| found.is_none_or(|domino| domino.map(Play::Domino) == Some(*play));
+        self.budget = budget.time(budget.time.saturating_sub(start.elapsed()));
+        let mut judge = self.judge_each(mode);
+        let mut judged =
+            state.followers(to_move).filter(|it| is_open(&it.0)).map(|(play, position)| {
+                let verdict = judge(&position)?;
+                Ok(Move {
+                    play,
+                    position,
+                    wins: !verdict.outcome.wins_moving_first(mover.opponent()),
+                    verdict,
+                })
+            });
+        let winning =
+            judged.find(|each: &Result<Move>| each.as_ref().map_or(true, |each| each.wins));
+        drop(judged);
+        drop(judge);
+        self.budget = budget;
+        winning.transpose()
+    }
+
+    /// Who is to move, where that matters.
+    fn mover(&self, state: &State, to_move: Option<Player>) -> Result<Option<Player>> {
+        match (self.game_of(state)?.is_impartial(), to_move) {
+            (true, _) => Ok(None),
+            (false, None) => {
+                Err(Error::Invalid("it matters who is to move".into()).because(Cause::Mover))
+            }
+            (false, known) => Ok(known),
+        }
     }
 
     fn game_of(&self, state: &State) -> Result<Game> {

@@ -1,11 +1,23 @@
 //! Who wins a position of any of the games, from whichever tables know.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use crate::{Coins, Error, Game, Outcome, Position, Prober, Result, Source, State, Value};
+use crate::search::Answer;
+use crate::shape::{Region, Shape};
+use crate::value::Exceeded;
+
+use crate::error::{Error, Result};
+use crate::game::{Game, Outcome};
+use crate::play::State;
+use crate::rules::Coins;
+use crate::search::{Prober, Source};
+use crate::shape::Position;
+use crate::value::Value;
 
 /// Where an N/P table already says who wins, a region larger than this is not searched for its value.
 const QUICK_CELLS: usize = 20;
+/// Among many positions, no value is sought for a region with more loops. An open 6x6 has 25.
+const MOST_LOOPS: u32 = 25;
 
 /// What to find out about a position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -57,15 +69,16 @@ impl Prober {
                 Err(Error::Invalid(format!("{game} is not played with coins")))
             }
             (State::Board(position), _, Mode::Misere) => {
-                let outcome = self.tablebase().probe_board(position, true)?.covered();
-                let outcome = outcome.ok_or_else(|| self.tablebase().lacks_misere(position))?;
-                Ok(Verdict { outcome, value: None, source: Source::Table })
+                let (outcome, source) = self.misere_outcome(position)?;
+                Ok(Verdict { outcome, value: None, source })
             }
             (State::Board(position), _, Mode::Outcomes) => {
                 let (outcome, source) = self.query_outcome(position)?;
                 Ok(Verdict { outcome, value: None, source })
             }
-            (State::Board(position), _, Mode::Values) => self.judge_with_value(position),
+            (State::Board(position), _, Mode::Values) => {
+                self.judge_with_value(position, Self::query)
+            }
         }
     }
 
@@ -84,12 +97,16 @@ impl Prober {
         })
     }
 
-    fn judge_with_value(&mut self, position: &Position) -> Result<Verdict> {
+    fn judge_with_value(
+        &mut self,
+        position: &Position,
+        query: fn(&mut Self, &Position) -> Result<Answer>,
+    ) -> Result<Verdict> {
         let labelled = self.tablebase().probe_board(position, false)?.covered();
         let slow = || position.regions().iter().any(|region| region.position.cells() > QUICK_CELLS);
         let searches = self.searches;
         self.searches &= labelled.is_none() || !slow();
-        let answer = self.query(position);
+        let answer = query(self, position);
         self.searches = searches;
         let answer = answer?;
         match (answer.value, labelled) {
@@ -97,19 +114,45 @@ impl Prober {
                 Ok(Verdict { outcome: value.outcome(), value: Some(value), source: answer.source })
             }
             (Err(_), Some(outcome)) => Ok(Verdict { outcome, value: None, source: Source::Table }),
-            (Err(error), None) => Err(error),
+            (Err(error), None) => Ok(Verdict {
+                outcome: answer.outcome.ok_or(error)?,
+                value: None,
+                source: answer.source,
+            }),
         }
     }
 
-    /// [`Prober::judge`] for many positions, which share the time of one budget.
+    /// [`Prober::judge`] for many positions, which share the time of one budget. Values may take
+    /// the first half of it, so that every winner can still be found where they are out of reach.
     pub(super) fn judge_each(&mut self, mode: Mode) -> impl FnMut(&State) -> Result<Verdict> {
         let (start, budget) = (Instant::now(), self.budget);
+        let mut has_values = true;
         move |state| {
-            let left = budget.time.checked_sub(start.elapsed());
-            self.budget = budget.time(left.ok_or(crate::value::Exceeded::Time)?);
-            let verdict = self.judge(state, mode);
-            self.budget = budget;
-            verdict
+            let mut within = |time: Duration, judge: &dyn Fn(&mut Self) -> Result<Verdict>| {
+                (self.budget, self.is_in_series) =
+                    (budget.time(time.saturating_sub(start.elapsed())), true);
+                let verdict = judge(self);
+                (self.budget, self.is_in_series) = (budget, false);
+                verdict
+            };
+            if start.elapsed() > budget.time {
+                return Err(Exceeded::Time.into());
+            }
+            let (State::Board(position), Mode::Values) = (state, mode) else {
+                return within(budget.time, &|own| own.judge(state, mode));
+            };
+            let loops = |region: &Region| {
+                Shape::of_region(&region.position).map_or(u32::MAX, |it| it.shape.loops())
+            };
+            if position.regions().iter().all(|region| loops(region) <= MOST_LOOPS) {
+                // After one failure, only values that are at hand are given.
+                let time = if has_values { budget.time / 2 } else { Duration::ZERO };
+                match within(time, &|own| own.judge_with_value(position, Self::query_value)) {
+                    Err(Error::Limit(_)) => has_values = false,
+                    verdict => return verdict,
+                }
+            }
+            within(budget.time, &|own| own.judge(state, Mode::Outcomes))
         }
     }
 }

@@ -133,6 +133,15 @@ impl Position {
         all.filter(|&domino| self.fits(domino))
     }
 
+    /// How many times the dominoes that lie in `direction` and fit cover one of `squares`.
+    pub(crate) fn dominoes_over(&self, squares: [(usize, usize); 2], direction: Player) -> usize {
+        let starts = squares.into_iter().flat_map(|(row, column)| match direction {
+            Player::Vertical => [(row, column), (row.wrapping_sub(1), column)],
+            Player::Horizontal => [(row, column), (row, column.wrapping_sub(1))],
+        });
+        starts.filter(|&square| self.fits(Domino { square, direction })).count()
+    }
+
     fn fits(&self, domino: Domino) -> bool {
         domino.squares().iter().all(|&(row, column)| self.is_empty(row, column))
     }
@@ -146,6 +155,17 @@ impl Position {
             }
             next
         })
+    }
+
+    /// The same board with only these of its regions empty.
+    pub(crate) fn only(&self, regions: &[&Region]) -> Self {
+        let mut empty = bitvec![0; self.empty.len()];
+        for Region { corner: (top, left), position } in regions {
+            position.squares().for_each(|(row, column)| {
+                empty.set((top + row) * self.columns + left + column, true)
+            });
+        }
+        Self { empty, ..*self }
     }
 
     /// The regions, in reading order of their first squares. Lone squares count.

@@ -30,9 +30,6 @@ pub(crate) struct Oriented<S> {
 }
 
 impl Shape {
-    /// The most cells that a shape may have. One side of its box is then at most 64.
-    pub const MAX_CELLS: usize = 128;
-
     /// The shape with these rows, which must hold one region, less the margins.
     pub fn from_rows(rows: impl IntoIterator<Item = u64>) -> Self {
         let mut rows: Rows = rows.into_iter().filter(|&row| row != 0).collect();
@@ -42,9 +39,9 @@ impl Shape {
         Self { rows, width: 64 - (columns >> margin).leading_zeros() }
     }
 
-    /// The canonical shape of a region in its bounding box, unless it has too many cells.
+    /// The canonical shape of a region in its bounding box, unless both sides of that pass 64.
     pub fn of_region(region: &Position) -> Option<Oriented<Self>> {
-        (region.cells() <= Self::MAX_CELLS).then(|| {
+        (region.rows().min(region.columns()) <= 64).then(|| {
             let turn = region.columns() > region.rows();
             let mut rows: Rows = smallvec![0; region.rows().max(region.columns())];
             for (row, column) in region.squares() {
@@ -70,6 +67,40 @@ impl Shape {
 
     pub fn cells(&self) -> u32 {
         count(&self.rows)
+    }
+
+    /// How many links between cells could be cut with the region still in one piece.
+    pub fn loops(&self) -> u32 {
+        let across = self.rows.iter().map(|row| (row & row >> 1).count_ones());
+        let down = self.rows.windows(2).map(|pair| (pair[0] & pair[1]).count_ones());
+        across.chain(down).sum::<u32>() + 1 - self.cells()
+    }
+
+    /// Where a cell with just two neighbours, opposite each other, is the only link between two
+    /// parts: one part, that part with the cell, and the other with the cell.
+    pub fn bridges(&self) -> impl Iterator<Item = [Self; 3]> {
+        let row = |nth: usize| self.rows.get(nth).copied().unwrap_or(0);
+        let straight = (0..self.rows.len()).flat_map(move |nth| {
+            let (here, up, down) = (row(nth), row(nth.wrapping_sub(1)), row(nth + 1));
+            let (left, right) = (here << 1, here >> 1);
+            let cells = here & (left & right & !(up | down) | up & down & !(left | right));
+            ones(cells).map(move |column| (nth, 1 << column))
+        });
+        straight.flat_map(|(nth, cell): (usize, u64)| {
+            let mut second = self.rows.clone();
+            second[nth] ^= cell;
+            take_region(&mut second);
+            let mut first: Rows =
+                self.rows.iter().zip(&second).map(|(all, rest)| all ^ rest).collect();
+            first[nth] ^= cell;
+            let without = |part: &Rows| {
+                Self::from_rows(self.rows.iter().zip(part).map(|(all, part)| all ^ part))
+            };
+            let both = [(&first, &second), (&second, &first)];
+            let both = both
+                .map(|(own, other)| [Self::from_rows(own.clone()), without(other), without(own)]);
+            both.into_iter().filter(move |_| count(&second) > 0)
+        })
     }
 
     pub fn to_position(&self) -> Position {
@@ -102,11 +133,6 @@ impl Shape {
             best.consider(columns, true);
         }
         best
-    }
-
-    /// [`Shape::without`] a domino.
-    pub fn followers(&self, direction: Player) -> impl Iterator<Item = impl Iterator<Item = Self>> {
-        self.without(direction, 2)
     }
 
     /// For each place where `length` squares in line fit `way`, the regions that they leave.

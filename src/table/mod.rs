@@ -47,7 +47,9 @@ pub(crate) use staged::{Staged, create_folder, sync_folder};
 pub(crate) use sums::summed_names;
 #[cfg(feature = "scan")]
 pub(crate) use sums::{SUMS, read_sums, sum_line};
-pub(crate) use values::{ALIAS, BLOCK_VALUES, Facts, Reading, SPAN, ValuesFile, cached};
+#[cfg(feature = "scan")]
+pub(crate) use values::ALIAS;
+pub(crate) use values::{BLOCK_VALUES, Facts, Reading, SPAN, ValuesFile, cached};
 #[cfg(feature = "generate")]
 pub(crate) use values::{
     DictionaryBlock, PackedSlots, PackedValues, SlotCoder, Uses, VALUE_SLOTS, ValuesWriter,

@@ -1,4 +1,4 @@
-//! Reading tables: the [`Tablebase`] that all threads share, and each thread's [`Prober`].
+//! Reading tables: the [`Tablebase`] that all threads share.
 //!
 //! Opening reads headers only. A file that is missing or unsound does not stop the opening: its
 //! error is kept, and given to whoever needs that file.
@@ -8,8 +8,7 @@ mod batch;
 mod files;
 mod missing;
 mod probe;
-mod prober;
-mod query;
+
 mod regions;
 
 mod whole;
@@ -21,17 +20,18 @@ use std::sync::Arc;
 pub use files::FileInfo;
 pub(crate) use probe::Need;
 pub use probe::{Probe, TableEntry};
-pub use prober::{Counters, Handle, Prober};
-pub use query::{Answer, RegionAnswer, Source};
+
 #[cfg(feature = "scan")]
 pub(crate) use regions::Layer;
 pub(crate) use regions::RegionSet;
 use whole::WholeTables;
 #[cfg(feature = "scan")]
-pub(crate) use workspace::{LONGEST_GAME, Workspace};
+pub(crate) use workspace::LONGEST_GAME;
+pub(crate) use workspace::Workspace;
 
-use crate::table::{Access, BlockCache, FileId};
-use crate::{Census, Game, Result, TableSet};
+use crate::error::Result;
+use crate::game::Game;
+use crate::table::{Access, BlockCache, Census, FileId, TableSet};
 
 /// How to open a [`Tablebase`].
 ///
@@ -90,8 +90,10 @@ impl OpenOptions {
     /// # Errors
     /// If the folder cannot be listed, or a layer to preload  is damaged.
     pub fn open(&self, tables: impl AsRef<Path>) -> Result<Tablebase> {
-        let root = tables.as_ref();
-        let files = FileId::list(root, self.game)?;
+        self.open_files(tables.as_ref(), FileId::list(tables.as_ref(), self.game)?)
+    }
+
+    pub(crate) fn open_files(&self, root: &Path, files: Vec<FileId>) -> Result<Tablebase> {
         let mut regions = Vec::new();
         for files in files.chunk_by(|a, b| a.set == b.set) {
             regions.extend(RegionSet::open(root, files, self.access));
@@ -157,6 +159,11 @@ impl Tablebase {
     /// Every region of up to this many cells is covered. Larger ones may be, by a board's tables.
     pub fn cells(&self) -> u32 {
         self.region_set(TableSet::Cells).map_or(0, RegionSet::cells)
+    }
+
+    /// The most cells of any region whose value the tables have.
+    pub(crate) fn value_cells(&self) -> u32 {
+        self.0.regions.iter().filter(|set| set.has_values).map(RegionSet::cells).max().unwrap_or(0)
     }
 
     pub(crate) fn region_set(&self, set: TableSet) -> Option<&RegionSet> {

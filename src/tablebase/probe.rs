@@ -2,12 +2,13 @@
 
 use super::Tablebase;
 use super::regions::Layer;
+use crate::error::{Error, Result};
+use crate::game::Outcome;
 use crate::index::Extent;
-use crate::shape::{Oriented, Packed, Shape};
+use crate::shape::{Bitboard, Oriented, Packed, Shape};
 use crate::table::Facts;
-use crate::value::Id;
+use crate::value::{Id, Summary};
 use crate::vector::vectorised;
-use crate::{Bitboard, Error, Outcome, Result, Summary};
 
 /// What the tables say, if they reach that far.
 ///
@@ -134,7 +135,7 @@ impl Tablebase {
 
     /// The id, as stored, of the value at a place.
     #[inline(always)]
-    pub(super) fn id_at(&self, place: Place) -> Result<Id> {
+    pub(crate) fn id_at(&self, place: Place) -> Result<Id> {
         place.layer.values()?.id(place.slot, &self.0.cache)
     }
 
@@ -163,7 +164,6 @@ impl Tablebase {
     }
 
     /// The summary of the value that one of the region sets calls `id`.
-    #[cfg(feature = "scan")]
     pub(crate) fn summary_of(&self, set: usize, id: Id) -> Result<Summary> {
         Ok(self.0.regions[set].facts(id, &self.0.cache)?.summary.neg_if(id.is_negated()))
     }

@@ -1,16 +1,16 @@
-//! An arena that is fed from the tables, and the search that goes on where they end.
+//! An arena that is fed from the tables.
 //!
 //! Ids mean nothing outside their table set, so stored values are interned again here.
 
 use rustc_hash::FxHashMap;
 
 use super::Tablebase;
-use super::probe::{Need, Place};
+use super::probe::Place;
 use crate::index::Extent;
-use crate::shape::{Oriented, Shape};
+
+use crate::error::Result;
 use crate::table::BLOCK_VALUES;
-use crate::value::{Arena, Id, LEFT, Options, RIGHT, Record};
-use crate::{Budget, Player, Result};
+use crate::value::{Arena, Budget, Id, Record};
 
 /// The decoded dictionary blocks of format 1 to keep, at 12 kB each.
 const RECORD_BLOCKS: usize = 2048;
@@ -23,19 +23,17 @@ pub(crate) struct Workspace {
     imported: FxHashMap<(u32, u32), (Id, u32)>,
     /// By set and the index of the block's first value.
     blocks: FxHashMap<(usize, usize), Vec<Record>>,
-    /// The values of canonical shapes that are beyond the tables.
-    searched: FxHashMap<Shape, Id>,
 }
 
 impl Workspace {
     pub fn new(budget: Budget) -> Self {
-        let (imported, blocks, searched) = Default::default();
-        Self { arena: Arena::new(budget), imported, blocks, searched }
+        let (imported, blocks) = Default::default();
+        Self { arena: Arena::new(budget), imported, blocks }
     }
 
     /// The value at a place in the tables.
     #[inline(always)]
-    pub(super) fn value_at(&mut self, tables: &Tablebase, place: Place) -> Result<Id> {
+    pub fn value_at(&mut self, tables: &Tablebase, place: Place) -> Result<Id> {
         let id = self.import(tables, place.set, tables.id_at(place)?)?;
         Ok(self.arena.neg_if(place.transposed, id))
     }
@@ -93,7 +91,7 @@ impl Workspace {
         Ok((value, depth))
     }
 
-    fn record(&mut self, tables: &Tablebase, set: usize, id: Id) -> Result<Record> {
+    pub fn record(&mut self, tables: &Tablebase, set: usize, id: Id) -> Result<Record> {
         let values = tables.0.regions[set].home(id)?;
         if let Some(record) = values.record(id, &tables.0.cache)? {
             return Ok(record);
@@ -108,47 +106,5 @@ impl Workspace {
             self.blocks.insert(key, values.read_records(block)?);
         }
         Ok(self.blocks[&key][nth].clone())
-    }
-
-    /// The value of a region, from the tables where they reach and else from its moves.
-    pub fn search(&mut self, tables: &Tablebase, region: Oriented<Shape>) -> Result<Id> {
-        if let Some(place) = tables.place_of_shape(&region, Need::Value)? {
-            return self.value_at(tables, place);
-        }
-        let value = match self.searched.get(&region.shape) {
-            Some(&value) => value,
-            None => {
-                let value = self.play_out(tables, &region.shape)?;
-                // Twice the entry, since a table that grows holds its old and its new memory.
-                self.arena.charge(2 * size_of::<(Shape, Id)>() + 8 * region.shape.rows().len());
-                self.searched.insert(region.shape, value);
-                value
-            }
-        };
-        Ok(self.arena.neg_if(region.transposed, value))
-    }
-
-    fn play_out(&mut self, tables: &Tablebase, shape: &Shape) -> Result<Id> {
-        let mut options = [Options::new(), Options::new()];
-        for (side, direction) in [(LEFT, Player::Vertical), (RIGHT, Player::Horizontal)] {
-            for regions in shape.followers(direction) {
-                self.arena.tick()?;
-                let mut sum = Id::ZERO;
-                for region in regions {
-                    let value = stacker::maybe_grow(64 << 10, 1 << 20, || {
-                        self.search(tables, region.canonical())
-                    })?;
-                    sum = self.arena.add(sum, value)?;
-                }
-                options[side].push(sum);
-            }
-        }
-        if tables.game().is_impartial() {
-            let mut all = options.concat();
-            all.sort_unstable();
-            all.dedup();
-            return Ok(self.arena.game([&all, &all])?);
-        }
-        Ok(self.arena.game([&options[LEFT], &options[RIGHT]])?)
     }
 }

@@ -13,6 +13,7 @@ use super::canonical::Lists;
 use super::coarse::Coarse;
 use super::store::Node;
 use super::{Atom, Budget, Cache, Dyadic, Exceeded, Fallible, Id, LEFT, RIGHT, Stops, Store};
+use crate::progress::Watcher;
 
 /// The options on one side of a game.
 pub(crate) type Options = SmallVec<[Id; 12]>;
@@ -25,6 +26,8 @@ pub(crate) struct Arena {
     pub(super) comparisons: Cache<u64, bool>,
     pub(super) sums: Cache<u64, Id>,
     pub(super) simplified: Cache<Lists, Id>,
+    /// Asked with the budget whether to stop.
+    pub watcher: Watcher,
     deadline: Option<Instant>,
     memory: u64,
     /// Memory that the arena's user holds on the same budget.
@@ -74,6 +77,7 @@ impl Arena {
             comparisons: Cache::new(1 << 16),
             sums: Cache::new(1 << 22),
             simplified: Cache::new(1 << 18),
+            watcher: Watcher::default(),
             deadline: None,
             memory: u64::MAX,
             held: 0,
@@ -132,7 +136,9 @@ impl Arena {
 
     #[cold]
     fn check_budget(&self) -> Fallible<()> {
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        if self.watcher.progress().cancelled() {
+            Err(Exceeded::Interrupted)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Exceeded::Time)
         } else if self.bytes() as u64 > self.memory {
             Err(Exceeded::Memory)

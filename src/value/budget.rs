@@ -10,11 +10,12 @@ use crate::error::Error;
 pub struct Budget {
     pub(crate) time: Duration,
     pub(crate) memory: u64,
+    pub(crate) threads: usize,
 }
 
 impl Budget {
-    /// No bound at all.
-    pub const UNLIMITED: Self = Self { time: Duration::MAX, memory: u64::MAX };
+    /// No bound on time or memory.
+    pub const UNLIMITED: Self = Self { time: Duration::MAX, memory: u64::MAX, threads: 1 };
 
     /// The same budget with this much time. The default is 30 seconds.
     pub fn time(self, time: Duration) -> Self {
@@ -25,11 +26,17 @@ impl Budget {
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: bytes, ..self }
     }
+
+    /// The same budget with this many threads for a long search, which share its memory. The default
+    /// is 1. No answer depends on it.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: threads.clamp(1, 4096), ..self }
+    }
 }
 
 impl Default for Budget {
     fn default() -> Self {
-        Self { time: Duration::from_secs(30), memory: 2 << 30 }
+        Self { time: Duration::from_secs(30), memory: 2 << 30, threads: 1 }
     }
 }
 
@@ -44,6 +51,8 @@ pub(crate) enum Exceeded {
     Time,
     #[error("the memory budget ran out")]
     Memory,
+    #[error("interrupted")]
+    Interrupted,
 }
 
 pub(crate) type Fallible<T> = Result<T, Exceeded>;
@@ -54,6 +63,7 @@ impl From<Exceeded> for Error {
             Exceeded::Time => Some(Cause::Time),
             Exceeded::Memory => Some(Cause::Memory),
             Exceeded::Number | Exceeded::Size => None,
+            Exceeded::Interrupted => return Self::Interrupted,
         })
     }
 }

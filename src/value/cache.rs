@@ -35,6 +35,13 @@ impl<K: Copy + Default + Eq + Hash, V: Copy + Default> Cache<K, V> {
         (found == key).then_some(*value)
     }
 
+    #[inline(always)]
+    pub fn get_mut(&mut self, key: &K) -> Option<&mut V> {
+        let place = self.place(key);
+        let Entry(found, value) = &mut self.entries[place];
+        (found == key).then_some(value)
+    }
+
     #[cfg(feature = "generate")]
     #[inline(always)]
     pub fn view(&self) -> View<'_, K, V> {

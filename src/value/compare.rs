@@ -53,7 +53,7 @@ impl Arena {
 
     /// Whether the player on `side` likes `a` at least as much as `b`.
     #[inline]
-    pub(super) fn prefers(&mut self, side: usize, a: Id, b: Id) -> Fallible<bool> {
+    pub fn prefers(&mut self, side: usize, a: Id, b: Id) -> Fallible<bool> {
         if side == LEFT { self.le(b, a) } else { self.le(a, b) }
     }
 

@@ -26,7 +26,7 @@ typedef enum DomtbStatus {
   DOMTB_STATUS_INVALID = 2,
   // Past a limit of size or memory, or too long for the buffer.
   DOMTB_STATUS_LIMIT = 3,
-  // A table file is missing, cut short or altered.
+  // A table file is missing, cut short, altered, or of a later release.
   DOMTB_STATUS_DAMAGED = 4,
   // The operating system refused to read.
   DOMTB_STATUS_IO = 5,
@@ -130,13 +130,21 @@ typedef struct DomtbSummary {
 extern "C" {
 #endif // __cplusplus
 
-// Opens the tables of `game`, a DomtbGame, under the folder `path`, and decodes those of up to
+// Opens the tables of `game`, a DomtbGame, under the folder `path`, and checks those of up to
 // `preload` cells now. A folder that is not there holds no tables: see domtb_cells.
 enum DomtbStatus domtb_open(const char *path,
                             uint32_t game,
                             uint32_t preload,
                             struct DomtbTablebase **tablebase,
                             struct DomtbError *error);
+
+// As domtb_open, but maps the files into memory, which makes probes of large tables several
+// times as fast. If another program then cuts a file short, the system kills this process.
+enum DomtbStatus domtb_open_mapped(const char *path,
+                                   uint32_t game,
+                                   uint32_t preload,
+                                   struct DomtbTablebase **tablebase,
+                                   struct DomtbError *error);
 
 // Frees a tablebase, unless it is null. Its probers go on working.
 void domtb_close(struct DomtbTablebase *tablebase);

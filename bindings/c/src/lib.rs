@@ -24,7 +24,7 @@ fn covered<T>(probe: Probe<T>) -> tables::Result<T> {
     probe.covered().ok_or_else(|| Error::NotCovered("a region is beyond the tables".into()))
 }
 
-/// Opens the tables of `game`, a DomtbGame, under the folder `path`, and decodes those of up to
+/// Opens the tables of `game`, a DomtbGame, under the folder `path`, and checks those of up to
 /// `preload` cells now. A folder that is not there holds no tables: see domtb_cells.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn domtb_open(
@@ -34,18 +34,32 @@ pub unsafe extern "C" fn domtb_open(
     tablebase: Option<&mut MaybeUninit<*mut DomtbTablebase>>,
     error: Option<&mut MaybeUninit<DomtbError>>,
 ) -> DomtbStatus {
-    guard(tablebase, error, || {
-        let game = match game {
-            _ if game == DomtbGame::Domineering as u32 => Game::Domineering,
-            _ if game == DomtbGame::Cram as u32 => Game::Cram,
-            _ => return Err(Error::Invalid(format!("{game} is not a DomtbGame"))),
-        };
-        // A mapped file that is cut short would kill the caller's process.
-        let options = OpenOptions::new().game(game).preload(preload).map(false);
-        // SAFETY: `path` is null or ends in NUL.
-        let tables = options.open(unsafe { text(path, "path") }?)?;
-        Ok(Box::into_raw(Box::new(DomtbTablebase(tables))))
-    })
+    // SAFETY: `path` is null or ends in NUL.
+    guard(tablebase, error, || open(unsafe { text(path, "path") }?, game, preload, false))
+}
+
+/// As domtb_open, but maps the files into memory, which makes probes of large tables several
+/// times as fast. If another program then cuts a file short, the system kills this process.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn domtb_open_mapped(
+    path: *const c_char,
+    game: u32,
+    preload: u32,
+    tablebase: Option<&mut MaybeUninit<*mut DomtbTablebase>>,
+    error: Option<&mut MaybeUninit<DomtbError>>,
+) -> DomtbStatus {
+    // SAFETY: `path` is null or ends in NUL.
+    guard(tablebase, error, || open(unsafe { text(path, "path") }?, game, preload, true))
+}
+
+fn open(path: &str, game: u32, preload: u32, map: bool) -> tables::Result<*mut DomtbTablebase> {
+    let game = match game {
+        _ if game == DomtbGame::Domineering as u32 => Game::Domineering,
+        _ if game == DomtbGame::Cram as u32 => Game::Cram,
+        _ => return Err(Error::Invalid(format!("{game} is not a DomtbGame"))),
+    };
+    let tables = OpenOptions::new().game(game).preload(preload).map(map).open(path)?;
+    Ok(Box::into_raw(Box::new(DomtbTablebase(tables))))
 }
 
 /// Frees a tablebase, unless it is null. Its probers go on working.

@@ -18,7 +18,7 @@ pub enum DomtbStatus {
     Invalid = 2,
     /// Past a limit of size or memory, or too long for the buffer.
     Limit = 3,
-    /// A table file is missing, cut short or altered.
+    /// A table file is missing, cut short, altered, or of a later release.
     Damaged = 4,
     /// The operating system refused to read.
     Io = 5,
@@ -64,7 +64,7 @@ fn status_of(error: &Error) -> DomtbStatus {
         Error::NotCovered(_) => DomtbStatus::NotCovered,
         Error::Parse { .. } | Error::Invalid(_) => DomtbStatus::Invalid,
         Error::Limit(_) => DomtbStatus::Limit,
-        Error::Damaged { .. } => DomtbStatus::Damaged,
+        Error::Damaged { .. } | Error::Newer { .. } => DomtbStatus::Damaged,
         Error::Io { .. } => DomtbStatus::Io,
         _ => DomtbStatus::Internal,
     }

@@ -7,13 +7,13 @@
 
 use std::hint::select_unpredictable;
 
-use super::bits::Bits;
 use super::flood::first_regions;
 use super::lookup::Lookup;
 use super::lower::Lower;
 use super::ruleset::{Ruleset, Working};
 use crate::Result;
 use crate::scratch::{Picker, Scratch};
+use crate::shape::Bits;
 use crate::value::Arena;
 use crate::vector::vectorised;
 
@@ -290,18 +290,11 @@ fn straight<B: Bits>(shape: B, along: u32, across: u32) -> B {
 }
 
 /// The first cells of the moves that lie `along` a shape, less some that are sure to be dominated.
-///
-/// Take cells a, b and c in line, where a ends its run and c has no link `across`. To play a and b
-/// leaves c, which only the mover can use. To play b and c leaves a, which only the other can.
 #[inline(always)]
 fn moves<B: Bits, R: Ruleset>(shape: B, along: u32, across: u32) -> B {
-    let all = (1..R::PIECE).fold(shape, |all, _| all & all >> along);
-    if !R::PARTISAN {
-        return all;
+    if R::PARTISAN {
+        shape.undominated(along, across)
+    } else {
+        (1..R::PIECE).fold(shape, |all, _| all & all >> along)
     }
-    let private = shape & !(shape << across | shape >> across);
-    let (first, last) = (all & !(all << along), all & !(all >> along));
-    let seconds = first << along & all & private >> along;
-    // In a run of three each move may dominate the other, and then one must stay.
-    all & !seconds & !((last & !seconds) >> along & private)
 }

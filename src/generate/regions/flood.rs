@@ -5,7 +5,7 @@
 
 use std::array::from_fn;
 
-use super::bits::Bits;
+use crate::shape::Bits;
 use crate::vector::vectorised;
 
 /// The boards that flood together until all have settled. That wastes some steps, but leaves no
@@ -93,9 +93,8 @@ fn step<const WORDS: usize>(board: &[u64; WORDS], region: &mut [u64; WORDS], str
 mod tests {
     use rand::{Rng, SeedableRng, rngs::StdRng};
 
-    use super::super::bits::Wide;
     use super::*;
-    use crate::shape::Position;
+    use crate::shape::{Position, Wide};
 
     fn agrees_with_a_walk<B: Bits>() {
         let mut random = StdRng::seed_from_u64(1);

@@ -3,13 +3,13 @@
 //! Neighbouring slots leave mostly the same regions, so a memo by bit pattern answers most. The
 //! rest are ranked in one loop and read in others, so that their cache misses overlap.
 
-use super::bits::Bits;
 use super::lower::Lower;
 use super::memo::Memo;
 use super::ruleset::Working;
 use crate::error::{Error, Result};
 use crate::index::Locator;
 use crate::scratch::{Picker, Scratch};
+use crate::shape::Bits;
 use crate::shape::{Packed, Shape, bytes};
 use crate::vector::vectorised;
 

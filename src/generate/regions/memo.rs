@@ -7,6 +7,7 @@ use std::hint::select_unpredictable;
 
 use super::ruleset::Working;
 use crate::scratch::{Picker, Scratch};
+use crate::shape::Bits;
 use crate::vector::prefetch;
 
 /// Marks a value that is not known yet. The other bits are its place among the batch's misses.
@@ -23,6 +24,15 @@ struct Entry<K> {
 pub(super) trait Key: Copy + Default + Eq {
     /// One whose top bits are well mixed.
     fn hash(self) -> u64;
+}
+
+impl<B: Bits> Key for B {
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        let high = (self >> 63 >> 1).low_word();
+        (self.low_word() ^ high.wrapping_mul(0xd6e8_feb8_6659_fd93))
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
 }
 
 /// The key `K::default()` marks an empty entry, and must never be asked for.

@@ -4,7 +4,6 @@
 //! below. A seal then turns the parts into the layer's files. That one mechanism gives resuming,
 //! the same bytes for any thread count, and cluster runs.
 
-mod bits;
 mod estimate;
 mod evaluate;
 mod flood;

@@ -5,10 +5,10 @@
 //! it could as well leave on the opposite side. Only the first of such twins is evaluated.
 //! Keying shapes by their whole graph of links would spare only a fifth to a third of the rest.
 
-use super::bits::Bits;
 use super::memo::{Key, Memo};
 use super::ruleset::Working;
 use crate::scratch::Scratch;
+use crate::shape::Bits;
 use crate::vector::vectorised;
 
 /// The cells that stay when the loose ends are cut off, by the length of the end that each had.

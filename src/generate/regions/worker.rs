@@ -3,7 +3,6 @@
 
 use std::ops::Range;
 
-use super::bits::{Bits, Wide};
 use super::evaluate::Evaluator;
 use super::lower::Lower;
 use super::ruleset::{Ruleset, Working};
@@ -11,6 +10,7 @@ use super::twins::Twins;
 use crate::error::Result;
 use crate::index::{Automaton, Extent, Slice, Slices, Walk};
 use crate::scratch::Scratch;
+use crate::shape::{Bits, Wide};
 use crate::shape::{Shape, Tile, Tower, bytes};
 use crate::value::Arena;
 use crate::vector::vectorised;

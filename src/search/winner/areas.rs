@@ -18,6 +18,7 @@
 use rustc_hash::FxHashMap;
 
 use super::board::{Grid, both, squares};
+use crate::vector::vectorised;
 
 /// The areas still in the race: a byte counts those of each kind and worth.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -29,6 +30,7 @@ struct Race {
 
 const PROTECTIVE: u64 = 0xff << 56;
 
+#[inline(always)]
 fn one_worth(worth: u32) -> u64 {
     1 << (8 * (worth - 1))
 }
@@ -40,7 +42,7 @@ fn best(counts: u64) -> (i16, u64) {
 
 /// What a game beside the board is worth to a player, at the least.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Extra {
+pub(in crate::search) struct Extra {
     /// Free moves for the player, or for the opponent if negative.
     pub moves: i32,
     /// What moving there before the opponent adds, in moves, that move included.
@@ -60,13 +62,21 @@ pub(super) struct Plan {
 
 /// Works out margins, and remembers the races that it has run.
 #[derive(Default)]
-pub(super) struct Areas {
+pub(in crate::search) struct Areas {
     takings: FxHashMap<Race, [i16; 2]>,
 }
 
 impl Areas {
     /// Marks out areas for the player who sees `empty` on `grid`.
-    pub fn plan(&mut self, grid: Grid, empty: u128, extra: Extra) -> Plan {
+    pub(super) fn plan(&mut self, grid: Grid, empty: u128, extra: Extra) -> Plan {
+        vectorised(
+            #[inline(always)]
+            || self.mark_out(grid, empty, extra),
+        )
+    }
+
+    #[inline(always)]
+    fn mark_out(&mut self, grid: Grid, empty: u128, extra: Extra) -> Plan {
         let exposed = empty & grid.across(empty);
         let safe = grid.pack(empty ^ exposed);
         let (blocks, outer) = protective(grid, empty);
@@ -114,7 +124,7 @@ impl Areas {
 
     /// The upper squares of the opponent's moves after which `plan` might no longer win for its
     /// player. Whole kinds of move are ruled out, by the worst that one could do.
-    pub fn threats(&mut self, grid: Grid, plan: &Plan) -> u128 {
+    pub(super) fn threats(&mut self, grid: Grid, plan: &Plan) -> u128 {
         // The opponent's move takes at least 2 from the weight, and then a margin of 1 wins.
         let needed = -1;
         if plan.margins[0] < needed {
@@ -162,6 +172,7 @@ impl Areas {
 }
 
 /// Protective areas of which no move spoils two: their squares, and the start of each outer half.
+#[inline(always)]
 fn protective(grid: Grid, empty: u128) -> (u128, u128) {
     let pairs = grid.dominoes(empty);
     let corners = pairs & grid.up(pairs);
@@ -184,6 +195,7 @@ fn protective(grid: Grid, empty: u128) -> (u128, u128) {
 ///
 /// All exposed squares could weigh 1. It is never worse to move the weight of a `spare` square at
 /// the end of a column to its neighbour, and then to treat the rest of the column in the same way.
+#[inline(always)]
 fn weights(grid: Grid, exposed: u128, spare: u128) -> (u128, u128) {
     let (mut light, mut heavy) = (exposed, 0);
     loop {

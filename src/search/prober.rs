@@ -1,13 +1,17 @@
 //! One thread's view of a tablebase, with the arithmetic that whole positions need.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::workspace::Workspace;
-use super::{Need, Probe, Tablebase};
-use crate::value::{Arena, Id};
+use super::engine::Engine;
+use crate::error::{Error, Result};
+use crate::game::Outcome;
+use crate::progress::{Progress, Watcher};
+use crate::shape::Bitboard;
+use crate::tablebase::{Need, Probe, Tablebase, Workspace};
+use crate::value::{Arena, Budget, Dyadic, Id, Summary, Value};
 use crate::vector::vectorised;
-use crate::{Bitboard, Budget, Dyadic, Error, Outcome, Result, Summary, Value};
 
 /// A value inside one [`Prober`]. Two of its handles are equal exactly when their games are.
 ///
@@ -86,7 +90,10 @@ pub struct Prober {
     pub(crate) budget: Budget,
     pub(crate) searches: bool,
     /// Where queries work. It is apart from the handles' values, so that it can be dropped at will.
-    pub(super) scratch: Option<Box<Workspace>>,
+    pub(super) engine: Option<Box<Engine>>,
+    pub(crate) watcher: Watcher,
+    /// Whether the questions are about the moves of one position, and so gain much from each other.
+    pub(crate) is_in_series: bool,
     handles: Workspace,
     owner: u32,
     pub(super) counters: Counters,
@@ -117,7 +124,9 @@ impl Tablebase {
             tables,
             budget,
             searches: true,
-            scratch: None,
+            engine: None,
+            watcher: Watcher::default(),
+            is_in_series: false,
             handles,
             owner: new_owner(),
             counters,
@@ -142,7 +151,7 @@ impl Prober {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn with_budget(mut self, budget: Budget) -> Self {
-        self.budget = budget;
+        (self.budget, self.engine) = (budget, None);
         self.handles.arena.restart(budget.time(std::time::Duration::MAX));
         self
     }
@@ -160,6 +169,12 @@ impl Prober {
     /// ```
     pub fn with_search(self, search: bool) -> Self {
         Self { searches: search, ..self }
+    }
+
+    /// The same prober, whose searches report their nodes to `progress`, and end with
+    /// [`Error::Interrupted`] once it cancels. Only the thread that asks the question uses it.
+    pub fn with_progress(self, progress: Arc<dyn Progress + Send>) -> Self {
+        Self { watcher: Watcher(Some(std::panic::AssertUnwindSafe(progress))), ..self }
     }
 
     /// The tables that this prober reads.
@@ -184,7 +199,7 @@ impl Prober {
     /// ```
     pub fn clear(&mut self) {
         let fresh = self.tables.prober().with_budget(self.budget).with_search(self.searches);
-        *self = Self { counters: self.counters, ..fresh };
+        *self = Self { counters: self.counters, watcher: self.watcher.clone(), ..fresh };
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Which moves to try, and in what order.
 //!
-//! The order depends on the position alone. History and killer moves were measured and cost
+//! The order depends on the position alone. History, killer moves and the means of cuts all cost
 //! nodes: like replies to like moves make transpositions.
 
 use super::board::{Grid, Layout};
@@ -20,14 +20,16 @@ pub(super) fn undominated(grid: Grid, empty: u128) -> u128 {
 }
 
 /// The moves that fit at once, and half as much again for those that cannot be spoiled.
-#[inline]
+#[inline(always)]
+
 fn prospects(grid: Grid, empty: u128) -> i32 {
     let count = |squares| grid.pack(squares).count_ones() as i32;
     MOVE * count(empty) + MOVE / 2 * count(empty & !grid.across(empty))
 }
 
 /// How good a board with these views looks for `side`.
-#[inline]
+#[inline(always)]
+
 pub(super) fn score(layout: &Layout, views: [u128; 2], side: usize) -> i32 {
     let of = |side: usize| prospects(layout.grids[side], views[side]);
     of(side) - of(1 - side)

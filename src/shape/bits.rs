@@ -1,12 +1,10 @@
-//! The bitboards of the hot path: rows `stride` bits apart, with a clear guard bit after each, so
-//! that a shift by one never joins two rows. A slice uses the narrowest kind that holds its box.
+//! The bitboards of the hot paths: rows `stride` bits apart, with a clear guard bit after each, so
+//! that a shift by one never joins two rows. Each box takes the narrowest kind that holds it.
 //! None uses `pext` or `pdep`, which are very slow on AMD processors before Zen 3.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-use super::memo::Key;
-
-pub(super) trait Bits:
+pub(crate) trait Bits:
     Copy
     + Default
     + Eq
@@ -41,6 +39,20 @@ pub(super) trait Bits:
         self << 1 | self >> 1 | self << stride | self >> stride
     }
 
+    /// The first cells of the dominoes that lie `along` a shape, less some that are sure to be
+    /// dominated in Domineering.
+    ///
+    /// Take cells a, b and c in line, where a ends its run and c has no link `across`. To play a and b
+    /// leaves c, which only the mover can use. To play b and c leaves a, which only the other can.
+    #[inline(always)]
+    fn undominated(self, along: u32, across: u32) -> Self {
+        let (all, private) = (self & self >> along, self & !(self << across | self >> across));
+        let (first, last) = (all & !(all << along), all & !(all >> along));
+        let seconds = first << along & all & private >> along;
+        // In a run of three each move may dominate the other, and then one must stay.
+        all & !seconds & !((last & !seconds) >> along & private)
+    }
+
     /// The place of the lowest cell, or 0.
     #[inline(always)]
     fn lowest_place(self) -> u32 {
@@ -60,15 +72,6 @@ pub(super) trait Bits:
         let rests = std::iter::successors(Some(self), move |&rest| Some(rest >> stride));
         let rests = rests.take_while(|rest| !rest.is_empty());
         rests.map(move |rest| rest.low_word() & ((1 << stride) - 1))
-    }
-}
-
-impl<B: Bits> Key for B {
-    #[inline(always)]
-    fn hash(self) -> u64 {
-        let high = (self >> 63 >> 1).low_word();
-        (self.low_word() ^ high.wrapping_mul(0xd6e8_feb8_6659_fd93))
-            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
     }
 }
 
@@ -105,4 +108,4 @@ word_bits!(u128);
 word_bits!(Wide);
 
 /// For the boxes that regions of 21 to 30 cells can have.
-pub(super) type Wide = ethnum::U256;
+pub(crate) type Wide = ethnum::U256;

@@ -1,0 +1,134 @@
+//! Runs searches in rounds: a short one costs no thread and little memory, and a long one gets all.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::searcher::Searcher;
+use super::table::{BUCKET_BYTES, Table};
+use super::team::{Limits, Round, Step, Stop, Team, Worker};
+use crate::error::Result;
+use crate::tablebase::Tablebase;
+
+const FIRST_BUCKETS: usize = 32;
+/// The nodes that the lead searches alone.
+const ALONE: u64 = 500;
+
+/// The state of searches, which later ones in the same tables build on.
+pub(crate) struct Engine {
+    pub(super) lead: Searcher,
+    helpers: Vec<Searcher>,
+    team: Team,
+    stored: u64,
+    /// The nodes of all searches so far.
+    pub(super) nodes: u64,
+}
+
+impl Engine {
+    /// It looks up no region of more than `cells` cells.
+    pub(super) fn new(tables: &Tablebase, cells: u32) -> Result<Self> {
+        let (lead, team) = (Searcher::new(tables, cells), Team::new(Table::new(FIRST_BUCKETS)?));
+        Ok(Self { lead, helpers: Vec::new(), team, stored: 0, nodes: 0 })
+    }
+
+    pub(super) fn probes(&self) -> u64 {
+        self.helpers.iter().chain([&self.lead]).map(|searcher| searcher.terms.probes).sum()
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        let own: u64 = self.helpers.iter().chain([&self.lead]).map(Searcher::bytes).sum();
+        own + self.team.value_bytes() + (self.team.table.buckets() * BUCKET_BYTES) as u64
+    }
+
+    /// What `search` gives on the lead. It starts again in each round, and goes on from the table.
+    pub(super) fn run<T>(
+        &mut self,
+        limits: &Limits,
+        search: &(dyn Fn(&mut Searcher, &mut Worker) -> Step<T> + Sync),
+    ) -> Result<T> {
+        let before = self.nodes;
+        let result = self.rounds(limits, search);
+        if self.nodes - before > ALONE {
+            // So that whoever shows the nodes can take them down.
+            limits.progress.stage("searched", 0);
+        }
+        result
+    }
+
+    fn rounds<T>(
+        &mut self,
+        limits: &Limits,
+        search: &(dyn Fn(&mut Searcher, &mut Worker) -> Step<T> + Sync),
+    ) -> Result<T> {
+        let (mut nodes, mut may_grow) = (0, true);
+        loop {
+            let is_shared = nodes > ALONE && limits.threads > 1;
+            if is_shared && self.helpers.is_empty() {
+                self.team.widen();
+                self.helpers.resize_with(limits.threads - 1, || self.lead.fresh());
+            }
+            let larger = self.larger_table(limits).filter(|_| may_grow);
+            let round = Round {
+                nodes: nodes.into(),
+                stored: self.stored.into(),
+                most_nodes: if is_shared || limits.threads == 1 { u64::MAX } else { ALONE },
+                most_stored: larger.map_or(u64::MAX, |_| self.team.table.room()),
+                is_shared,
+                ..Round::default()
+            };
+            let result = self.play(&round, limits, search);
+            let total = round.nodes.into_inner();
+            (self.nodes, nodes, self.stored) =
+                (self.nodes + total - nodes, total, round.stored.into_inner());
+            match result {
+                Ok(result) => return Ok(result),
+                Err(Stop::Failed(error)) => return Err(*error),
+                Err(Stop::Round | Stop::Answered(..)) => {}
+            }
+            match larger.filter(|_| self.stored > round.most_stored).map(Table::new) {
+                Some(Ok(table)) => {
+                    table.absorb(&self.team.table, || limits.check())?;
+                    self.team.table = table;
+                }
+                // Less memory only makes the search slower.
+                Some(Err(_)) => may_grow = false,
+                None => {}
+            }
+        }
+    }
+
+    /// The buckets of the next table, unless there is no room for it beside the present one.
+    fn larger_table(&self, limits: &Limits) -> Option<usize> {
+        let most = usize::try_from(limits.table).unwrap_or(usize::MAX) / BUCKET_BYTES;
+        let now = self.team.table.buckets();
+        // Sizes are counted back from the last, which can then take nearly all of the room.
+        let sizes = std::iter::successors(Some(most / 9 * 8), |size| Some(size / 8));
+        sizes.take_while(|&size| size >= 2 * now && size + now <= most).last()
+    }
+
+    fn play<T>(
+        &mut self,
+        round: &Round,
+        limits: &Limits,
+        search: &(dyn Fn(&mut Searcher, &mut Worker) -> Step<T> + Sync),
+    ) -> Step<T> {
+        let team = &self.team;
+        let work = |searcher: &mut Searcher, is_lead| {
+            searcher.terms.space.arena.restart(limits.budget());
+            search(searcher, &mut Worker::new(team, round, limits, is_lead))
+        };
+        std::thread::scope(|scope| {
+            for helper in self.helpers.iter_mut().filter(|_| round.is_shared) {
+                // A helper that cannot start, or fails, leaves the work to the others.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, || {
+                    if let Err(Stop::Failed(_)) = work(helper, false) {
+                        let probes = helper.terms.probes;
+                        *helper = helper.fresh();
+                        helper.terms.probes = probes;
+                    }
+                });
+            }
+            let result = work(&mut self.lead, true);
+            round.is_over.store(true, Relaxed);
+            result
+        })
+    }
+}

@@ -1,0 +1,23 @@
+//! What lies past the tables: searches for winners, for values and for nimbers.
+//!
+//! Every question goes to an `Engine`, whose threads each have a `Searcher` and share a `Team`.
+//! Callers reach it through a [`Prober`], which tries the tables first, or through a [`Solver`].
+
+mod engine;
+mod frame;
+mod misere;
+mod nimbers;
+mod prober;
+mod query;
+mod searcher;
+mod solver;
+mod strips;
+mod table;
+mod team;
+mod terms;
+mod values;
+mod winner;
+
+pub use prober::{Counters, Handle, Prober};
+pub use query::{Answer, RegionAnswer, Source};
+pub use solver::{Solution, Solver};

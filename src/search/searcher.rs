@@ -1,0 +1,140 @@
+//! What one thread keeps, and the choice of a search for each game and question.
+
+use rustc_hash::FxHashMap;
+
+use super::frame::{Frame, Pattern};
+use super::strips::Strips;
+use super::team::{Step, Worker};
+use super::terms::Terms;
+use super::winner::Areas;
+use crate::cause::Cause;
+use crate::error::{Error, Result};
+use crate::game::{Game, Outcome, Player};
+use crate::shape::{Domino, Oriented, Position, Shape};
+use crate::tablebase::Tablebase;
+use crate::value::{Atom, Cache, Id, Value};
+
+/// Any region of up to this many cells is tried. A larger one must be thin.
+const MOST_CELLS: u32 = 128;
+const MOST_THIN_CELLS: u32 = 1024;
+const MOST_THIN_LOOPS: u32 = 8;
+
+pub(super) struct Searcher {
+    pub terms: Terms,
+    pub strips: Strips,
+    pub areas: Areas,
+    /// The values of regions beyond the tables: by their keys in a frame, or else by their shapes.
+    pub framed: FxHashMap<Pattern, Id>,
+    pub shapes: FxHashMap<Shape, Id>,
+    /// The nimbers that the tables gave, by pattern.
+    pub nimbers: Cache<Pattern, Option<u8>>,
+}
+
+/// A position to find the winner of.
+#[derive(Clone, Copy)]
+pub(super) struct Contest<'a> {
+    pub position: &'a Position,
+    /// A game that is played beside it, in normal play.
+    pub beside: &'a Value,
+    pub misere: bool,
+}
+
+/// The shape of a region, unless no search could finish it.
+pub(super) fn searchable(region: &Position) -> Result<Oriented<Shape>> {
+    let cells = region.cells() as u32;
+    let shape = (cells <= MOST_THIN_CELLS).then(|| Shape::of_region(region)).flatten();
+    shape.filter(|it| cells <= MOST_CELLS || it.shape.loops() <= MOST_THIN_LOOPS).ok_or_else(|| {
+        Error::Limit(format!(
+            "search stops at {MOST_CELLS} cells, or {MOST_THIN_CELLS} for a region with at most \
+             {MOST_THIN_LOOPS} loops"
+        ))
+        .because(Cause::TooLarge)
+    })
+}
+
+impl Searcher {
+    pub fn new(tables: &Tablebase, cells: u32) -> Self {
+        let (strips, areas, framed, shapes) = Default::default();
+        Self {
+            terms: Terms::new(tables, cells),
+            strips,
+            areas,
+            framed,
+            shapes,
+            nimbers: Cache::new(1 << 18),
+        }
+    }
+
+    /// Another for the same tables, which knows nothing yet.
+    pub fn fresh(&self) -> Self {
+        Self::new(&self.terms.tables, self.terms.cells)
+    }
+
+    pub fn game(&self) -> Game {
+        self.terms.tables.game()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let caches = self.strips.bytes() + self.nimbers.bytes() + 28 * self.framed.capacity();
+        (self.terms.space.arena.bytes() + self.terms.bytes() + caches) as u64
+    }
+
+    /// The frame of a region, if its game has a search that works in one.
+    pub fn frame(&self, shape: &Shape) -> Option<(Frame, u128)> {
+        self.game().check_dominoes().ok().and_then(|()| Frame::of(shape))
+    }
+
+    /// The value of a region, from the tables where they reach and else from its moves.
+    pub fn value(&mut self, worker: &mut Worker, region: &Oriented<Shape>) -> Step<Id> {
+        let value = match self.frame(&region.shape) {
+            Some((frame, bits)) if self.game().is_impartial() => {
+                let nimber = self.nimber(worker, &frame, bits)?;
+                self.terms.space.arena.atom(Atom::nimber(nimber))?
+            }
+            Some((frame, bits)) => self.framed_value(worker, &frame, bits)?,
+            None => self.shape_value(worker, &region.shape)?,
+        };
+        Ok(self.terms.space.arena.neg_if(region.transposed, value))
+    }
+
+    /// Whether `player` wins moving first.
+    pub fn wins(&mut self, worker: &mut Worker, contest: Contest, player: Player) -> Step<bool> {
+        match (contest.misere, self.game().is_impartial()) {
+            (true, _) => Ok(self.misere_move(worker, contest.position, player)?.is_some()
+                || self.moves(contest.position, player).next().is_none()),
+            (false, true) => self.impartial_wins(worker, contest.position),
+            (false, false) => self.partisan_wins(worker, contest, player),
+        }
+    }
+
+    pub fn outcome(&mut self, worker: &mut Worker, contest: Contest) -> Step<Outcome> {
+        let left = self.wins(worker, contest, Player::Vertical)?;
+        let right = match self.game().is_impartial() {
+            true => left,
+            false => self.wins(worker, contest, Player::Horizontal)?,
+        };
+        Ok(Outcome::from_first_move_wins(left, right))
+    }
+
+    /// The first move that wins, in an order that depends on the position and the tables alone.
+    pub fn winning_move(
+        &mut self,
+        worker: &mut Worker,
+        contest: Contest,
+        player: Player,
+    ) -> Step<Option<Domino>> {
+        match (contest.misere, self.game().is_impartial()) {
+            (true, _) => self.misere_move(worker, contest.position, player),
+            (false, true) => self.impartial_move(worker, contest.position),
+            (false, false) => self.partisan_move(worker, contest.position, player),
+        }
+    }
+
+    pub fn moves<'a>(
+        &self,
+        position: &'a Position,
+        player: Player,
+    ) -> impl Iterator<Item = Domino> + use<'a> {
+        self.game().rules().ways[player as usize].iter().flat_map(|&way| position.dominoes(way))
+    }
+}

@@ -1,0 +1,230 @@
+//! Who wins a position that is too large for the tables, and by which move.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::engine::Engine;
+use super::searcher::{Contest, Searcher};
+use super::team::{Limits, Step, Worker};
+use super::winner::Layout;
+use crate::error::{Error, Result};
+use crate::game::{Game, Outcome, Player};
+use crate::progress::Progress;
+use crate::shape::{Domino, Position};
+use crate::tablebase::{OpenOptions, Tablebase};
+use crate::value::{Budget, Value};
+
+/// Searches Domineering and Cram positions of up to 128 squares, with or without tables.
+///
+/// ```
+/// use domtb::{Player, Solver};
+///
+/// let solution = Solver::new().solve(&"6x6".parse()?, Player::Horizontal, &())?;
+/// assert_eq!(solution.winner, Player::Horizontal);
+/// assert!(solution.winning_move.is_some());
+/// # Ok::<(), domtb::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Solver<'a> {
+    tablebase: Option<&'a Tablebase>,
+    cells: u32,
+    memory: usize,
+    nodes: u64,
+    time: Duration,
+    threads: usize,
+    game: Game,
+    misere: bool,
+}
+
+/// What a [`Solver`] found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Who wins with best play.
+    pub winner: Player,
+    /// A move that wins, if the winner is the player to move and has one.
+    pub winning_move: Option<Domino>,
+    /// The positions visited: the first, and one for each move made, even where a bound or the
+    /// transposition table then answered at once. Working out a bound visits no position, though
+    /// it may take many steps through the options of a sum of values. With more than one thread,
+    /// this and `probes` vary from run to run.
+    pub nodes: u64,
+    /// The regions looked up in the tables. The search remembers most, and asks for those once.
+    pub probes: u64,
+}
+
+impl Default for Solver<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<'a> Solver<'a> {
+    /// The most squares, empty or covered, in the smallest box around a position's empty squares.
+    pub const MAX_SQUARES: usize = Layout::MAX_SQUARES;
+
+    /// A solver for normal play of Domineering, on one thread and with no tables.
+    pub fn new() -> Self {
+        Self {
+            tablebase: None,
+            cells: u32::MAX,
+            memory: 512 << 20,
+            nodes: u64::MAX,
+            time: Duration::MAX,
+            threads: 1,
+            game: Game::Domineering,
+            misere: false,
+        }
+    }
+
+    /// Takes the values of small regions from these tables, which must be of the solver's game.
+    ///
+    /// ```
+    /// # use domtb::*;
+    /// # let folder = tempfile::tempdir()?;
+    /// # Generation::cells(Game::Domineering, 8).run(folder.path(), &())?;
+    /// let (tablebase, position) = (Tablebase::open(&folder)?, "5x5".parse()?);
+    /// let plain = Solver::new().solve(&position, Player::Vertical, &())?;
+    /// let helped = Solver::new().tables(&tablebase).solve(&position, Player::Vertical, &())?;
+    /// assert_eq!(helped.winner, plain.winner);
+    /// assert!(helped.nodes < plain.nodes);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn tables(self, tablebase: &'a Tablebase) -> Self {
+        Self { tablebase: Some(tablebase), ..self }
+    }
+
+    /// Looks up no region of more than `cells` cells, even if the tables hold it.
+    pub fn max_cells(self, cells: u32) -> Self {
+        Self { cells, ..self }
+    }
+
+    /// Lets the transposition table grow to this many bytes. The default is 512 MiB.
+    pub fn memory(self, bytes: usize) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// Gives up after this many nodes. The default is never.
+    pub fn max_nodes(self, nodes: u64) -> Self {
+        Self { nodes, ..self }
+    }
+
+    /// Gives up after this long. The default is never.
+    pub fn time(self, time: Duration) -> Self {
+        Self { time, ..self }
+    }
+
+    /// Lets a long search use this many threads. Neither the winner nor the move depends on it.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Plays this game. In Cram the players' names only tell who starts.
+    pub fn game(self, game: Game) -> Self {
+        Self { game, ..self }
+    }
+
+    /// Whether the last player to move loses. Tables are then of no use.
+    pub fn misere(self, misere: bool) -> Self {
+        Self { misere, ..self }
+    }
+
+    /// What `search` finds, with its nodes and its probes.
+    fn run<T>(
+        &self,
+        position: &Position,
+        progress: &dyn Progress,
+        search: impl Fn(&mut Searcher, &mut Worker, Contest) -> Step<T> + Sync,
+    ) -> Result<(T, u64, u64)> {
+        self.game.check_dominoes()?;
+        let tables = match self.tablebase {
+            Some(tables) if tables.game() == self.game => tables,
+            Some(tables) => {
+                let (own, other) = (self.game, tables.game());
+                return Err(Error::Invalid(format!("the solver needs {own} tables, not {other}")));
+            }
+            None => &OpenOptions::new()
+                .game(self.game)
+                .cache_bytes(0)
+                .open_files(Path::new(""), Vec::new())?,
+        };
+        let Budget { memory, threads, .. } = Budget::default().threads(self.threads);
+        let (deadline, table) = (Instant::now().checked_add(self.time), self.memory as u64);
+        let limits = Limits { deadline, nodes: self.nodes, memory, table, threads, progress };
+        let contest = Contest { position, beside: &Value::default(), misere: self.misere };
+        let mut engine = Engine::new(tables, self.cells)?;
+        let found = engine.run(&limits, &|searcher, worker| search(searcher, worker, contest))?;
+        Ok((found, engine.nodes.max(1), engine.probes()))
+    }
+
+    /// Who wins `position` when `to_move` starts. The steps of `progress` are nodes, and only the
+    /// calling thread uses it.
+    ///
+    /// # Errors
+    /// [`Error::Limit`] past [`Self::MAX_SQUARES`], [`Self::max_nodes`] or [`Self::time`],
+    /// [`Error::Invalid`] for tables of another game, [`Error::Interrupted`] if `progress` cancels,
+    /// and those of probing.
+    pub fn solve(
+        &self,
+        position: &Position,
+        to_move: Player,
+        progress: &dyn Progress,
+    ) -> Result<Solution> {
+        let ((winning_move, is_stuck), nodes, probes) =
+            self.run(position, progress, |searcher, worker, contest| {
+                let is_stuck = searcher.moves(position, to_move).next().is_none();
+                Ok((searcher.winning_move(worker, contest, to_move)?, is_stuck))
+            })?;
+        let wins = winning_move.is_some() || (self.misere && is_stuck);
+        Ok(Solution {
+            winner: if wins { to_move } else { to_move.opponent() },
+            winning_move,
+            nodes,
+            probes,
+        })
+    }
+
+    /// Who wins `position`, whoever starts, with the nodes and the probes as in a [`Solution`].
+    ///
+    /// ```
+    /// use domtb::{Game, Outcome, Solver};
+    ///
+    /// assert_eq!(Solver::new().outcome(&"5x5".parse()?, &())?.0, Outcome::P);
+    /// assert_eq!(Solver::new().game(Game::Cram).outcome(&"4x5".parse()?, &())?.0, Outcome::N);
+    /// # Ok::<(), domtb::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::solve`].
+    pub fn outcome(
+        &self,
+        position: &Position,
+        progress: &dyn Progress,
+    ) -> Result<(Outcome, u64, u64)> {
+        self.run(position, progress, |searcher, worker, contest| searcher.outcome(worker, contest))
+    }
+
+    /// A move that looks good, found at once and with no proof; `None` if there is no move.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] for tables of another game, and those of probing.
+    pub fn guess(&self, position: &Position, to_move: Player) -> Result<Option<Domino>> {
+        let guess = self.run(position, &(), |searcher, _, contest| {
+            if !contest.misere && !self.game.is_impartial() && Layout::of(position).is_ok() {
+                return searcher.partisan_guess(position, to_move);
+            }
+            // To spoil the opponent's moves and keep one's own; in misère play, the reverse.
+            let spoiled = |domino: &Domino, player: Player| {
+                let ways = self.game.rules().ways[player as usize].iter();
+                ways.map(|&way| position.dominoes_over(domino.squares(), way) as i32).sum::<i32>()
+            };
+            let score =
+                |domino: &Domino| spoiled(domino, to_move.opponent()) - spoiled(domino, to_move);
+            Ok(searcher
+                .moves(position, to_move)
+                .min_by_key(|it| if contest.misere { score(it) } else { -score(it) }))
+        });
+        Ok(guess?.0)
+    }
+}

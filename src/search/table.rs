@@ -1,0 +1,180 @@
+//! The transposition table that all threads share. It may forget, but compares keys in full.
+//!
+//! A reader writes nothing. It reads a bucket between two looks at the bucket's version, which a
+//! writer makes odd while it works; if they differ, it has learnt nothing.
+
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, fence};
+
+use crate::error::Result;
+use crate::pages::AtomicPages;
+use crate::vector::prefetch;
+
+/// A bucket is its version and five entries of three words: two cache lines.
+const WORDS: usize = 16;
+const ENTRIES: usize = 5;
+pub(super) const BUCKET_BYTES: usize = 8 * WORDS;
+
+/// The last word of an entry has the key's tag, then the work, then what is known.
+const TAG: u32 = 27;
+const WORK: u32 = 21;
+const LOSER: u32 = 16;
+
+/// Which search a key belongs to.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Winner = 1,
+    Nimber = 2,
+    Misere = 3,
+}
+
+/// A position as the player to move sees it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Key([u64; 3]);
+
+impl Key {
+    /// `beside` is below this.
+    pub const MOST_BESIDE: u32 = 1 << 28;
+
+    /// A board whose rows are `stride` bits apart, and a number for the game beside it.
+    #[inline(always)]
+    pub fn new(kind: Kind, board: u128, stride: u32, beside: u32) -> Self {
+        let tag = u64::from(beside) << 9 | u64::from(stride) << 2 | kind as u64;
+        Self([board as u64, (board >> 64) as u64, tag])
+    }
+
+    #[inline(always)]
+    pub fn hash(self) -> u64 {
+        let mix = |a: u64, b: u64| {
+            let product = u128::from(a) * u128::from(b);
+            (product >> 64) as u64 ^ product as u64
+        };
+        let [low, high, tag] = self.0;
+        let first = mix(low ^ 0x243f_6a88_85a3_08d3, high ^ 0x9e37_79b9_7f4a_7c15);
+        mix(first ^ tag, 0xd6e8_feb8_6659_fd93)
+    }
+}
+
+/// What is known of up to 16 questions about one key, of which at most one is a loss.
+///
+/// Cram asks about a region plus each nimber. The other searches have only question 0.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Known(u32);
+
+impl Known {
+    pub const QUESTIONS: u32 = 16;
+
+    /// That the questions with these bits are wins.
+    pub fn wins(questions: u16) -> Self {
+        Self(questions.into())
+    }
+
+    pub fn one(question: u32, wins: bool) -> Self {
+        Self(if wins { 1 << question } else { (question + 1) << LOSER })
+    }
+
+    /// The question that is a loss, if that is known.
+    #[inline(always)]
+    pub fn loser(self) -> Option<u32> {
+        (self.0 >> LOSER).checked_sub(1)
+    }
+
+    /// Whether the player to move wins.
+    #[inline(always)]
+    pub fn answer(self, question: u32) -> Option<bool> {
+        self.loser()
+            .map(|loser| loser != question)
+            .or((self.0 >> question & 1 == 1).then_some(true))
+    }
+}
+
+/// Buckets in which the cheapest answer makes way.
+pub(super) struct Table(AtomicPages);
+
+impl Table {
+    pub fn new(buckets: usize) -> Result<Self> {
+        AtomicPages::zeroed(buckets.max(1) * WORDS).map(Self)
+    }
+
+    pub fn buckets(&self) -> usize {
+        self.0.len() / WORDS
+    }
+
+    #[inline(always)]
+    fn bucket(&self, key: Key) -> &[AtomicU64] {
+        let place = (u128::from(key.hash()) * self.buckets() as u128) >> 64;
+        &self.0[place as usize * WORDS..][..WORDS]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        let bucket = self.bucket(key);
+        prefetch(&bucket[0]);
+        prefetch(&bucket[WORDS / 2]);
+    }
+
+    #[inline(always)]
+    fn holds(entry: &[AtomicU64; 3], key: Key) -> bool {
+        entry[0].load(Relaxed) == key.0[0]
+            && entry[1].load(Relaxed) == key.0[1]
+            && entry[2].load(Relaxed) >> TAG == key.0[2]
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: Key) -> Known {
+        let bucket = self.bucket(key);
+        let before = bucket[0].load(Acquire);
+        let entry = bucket[1..].as_chunks().0.iter().find(|entry| Self::holds(entry, key));
+        let word = entry.map_or(0, |entry| entry[2].load(Relaxed));
+        fence(Acquire);
+        let is_whole = before % 2 == 0 && bucket[0].load(Relaxed) == before;
+        Known(if is_whole { word as u32 % (1 << WORK) } else { 0 })
+    }
+
+    /// Adds to what is known of a key, which took this many nodes.
+    #[inline]
+    pub fn put(&self, key: Key, known: Known, nodes: u64) {
+        self.insert(key, u64::from((nodes + 2).ilog2()) << WORK | u64::from(known.0));
+    }
+
+    fn insert(&self, key: Key, mut data: u64) {
+        let (bucket, work) = (self.bucket(key), |word: u64| word % (1 << TAG) >> WORK << WORK);
+        let mut before = bucket[0].fetch_or(1, Acquire);
+        while before % 2 == 1 {
+            std::thread::yield_now();
+            before = bucket[0].fetch_or(1, Acquire);
+        }
+        fence(Release);
+        let entries = bucket[1..].as_chunks().0;
+        let same = entries.iter().find(|entry| Self::holds(entry, key));
+        if let Some(old) = same.map(|entry| entry[2].load(Relaxed)) {
+            data = work(old).max(work(data)) | (old | data) % (1 << WORK);
+        }
+        if let Some(entry) =
+            same.or_else(|| entries.iter().min_by_key(|it| work(it[2].load(Relaxed))))
+        {
+            let words = [key.0[0], key.0[1], key.0[2] << TAG | data];
+            entry.iter().zip(words).for_each(|(place, word)| place.store(word, Relaxed));
+        }
+        bucket[0].store(before + 2, Release);
+    }
+
+    /// The entries that it takes before it had better grow.
+    pub fn room(&self) -> u64 {
+        (self.buckets() * ENTRIES / 2) as u64
+    }
+
+    /// Takes in the entries of another table. `poll` may end that.
+    pub fn absorb(&self, other: &Self, poll: impl Fn() -> Result<()>) -> Result<()> {
+        for buckets in other.0.chunks(WORDS << 14) {
+            poll()?;
+            for entry in buckets.chunks(WORDS).flat_map(|bucket| bucket[1..].as_chunks::<3>().0) {
+                let [low, high, last] = entry.each_ref().map(|word| word.load(Relaxed));
+                if last != 0 {
+                    self.insert(Key([low, high, last >> TAG]), last % (1 << TAG));
+                }
+            }
+        }
+        Ok(())
+    }
+}
