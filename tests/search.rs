@@ -248,8 +248,9 @@ fn where_the_value_is_out_of_reach_the_winner_is_still_given() {
             && stdout.contains(r#""outcome":"N","value":null"#)
             && stderr.contains("--memory")
     );
-    let moves = records(folder.path(), "moves 6x7 --to-move vertical --timeout 1000", "");
-    assert!(moves.len() == 35 && moves[0]["wins"] == true);
+    let moves =
+        records(folder.path(), "moves 6x6 --to-move vertical --memory 1 --timeout 1000", "");
+    assert!(moves.len() == 30 && moves[0]["wins"] == true && moves[0]["value"].is_null());
 }
 
 #[test]

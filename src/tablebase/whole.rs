@@ -155,7 +155,7 @@ impl Tablebase {
     pub(crate) fn lacks_misere(&self, position: &Position) -> Error {
         let (rows, columns) = least_board(position);
         match self.labels_id((rows as u32, columns as u32), true) {
-            Ok(id) => self.lacks(id, format!("no misère table covers {rows}x{columns}"), false),
+            Ok(id) => self.lacks(id, format!("no misère table covers {rows}x{columns}"), true),
             Err(error) => error,
         }
     }

@@ -68,12 +68,17 @@ fn advice_is_something_that_can_work() {
     assert_eq!(advice(tables(), "query 8x8 --timeout 0.01"), "raise --timeout");
     assert_eq!(advice(tables(), "calc [8x8] --memory 0"), "raise --memory");
     assert_eq!(advice(tables(), "query 9x9 --no-search"), "leave out --no-search");
-    for hopeless in ["find --cells 40", "find --board 9x9", "query --misere 8x8"] {
+    assert_eq!(advice(tables(), "query --misere 8x8 --no-search"), "leave out --no-search");
+    for hopeless in ["find --cells 40", "find --board 9x9"] {
         assert_eq!(advice(tables(), hopeless), "");
     }
     let folder = tempfile::tempdir().unwrap();
     assert!(advice(folder.path(), "stats").starts_with("run `domtb generate --cells 14 "));
-    for line in ["query --misere 2x3", "find --board 2x3", "query --game nimble 1,3 --no-search"] {
+    for line in [
+        "query --misere 2x3 --no-search",
+        "find --board 2x3",
+        "query --game nimble 1,3 --no-search",
+    ] {
         let advice = advice(folder.path(), line);
         let command = advice.split_once("`domtb ").unwrap().1.split_once(" --tables").unwrap().0;
         records(folder.path(), command, "");

@@ -89,7 +89,7 @@ fn a_table_is_never_read_as_that_of_another_game_or_rule() {
     let folder = tempdir().unwrap();
     let root = folder.path();
     records(root, "generate --board 3x3 --only outcomes", "");
-    assert_refused(root, "query --misere 2x2", 3, "generate --board 2x2 --misere");
+    assert_refused(root, "query --misere 2x2 --no-search", 3, "generate --board 2x2 --misere");
     assert_refused(
         root,
         "query --game cram --only outcomes --no-search 2x2",

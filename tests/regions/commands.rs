@@ -60,8 +60,8 @@ fn the_largest_position_is_answered() {
 fn what_is_beyond_a_limit_exits_3_and_says_what_to_do() {
     assert_refused(tables(), "query 3x5 --no-search", 3, "domtb generate --cells 15");
     assert_refused(tables(), "query 12x12", 3, "128 cells");
-    assert_refused(tables(), "query 8x8 --timeout 0.2", 3, "--timeout");
-    assert_refused(tables(), "query 8x8 --memory 2", 3, "--memory");
+    assert_refused(tables(), "query 10x11 --timeout 0.2", 3, "--timeout");
+    assert_refused(tables(), "query 10x11 --memory 2 --timeout 4", 3, "--memory");
 }
 
 #[test]
