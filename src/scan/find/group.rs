@@ -10,7 +10,7 @@ use super::found::TRANSPOSE;
 use super::{Found, Hit};
 use crate::error::Result;
 use crate::game::{Outcome, Player};
-use crate::value::{Dyadic, Id};
+use crate::value::{Dyadic, Id, Summary};
 
 /// How many values have their group at hand. Most hits are of a few values.
 const RECENT: usize = 1 << 18;
@@ -80,38 +80,40 @@ impl Groups {
     #[cold]
     fn place(&mut self, found: &mut Found) -> Result<Recent> {
         let hit = found.hit;
+        let summary = (self.by != Grouping::Outcome).then(|| found.summary()).transpose()?;
+        let outcome = summary.map_or_else(|| found.outcome(), |summary| Ok(summary.outcome()))?;
         let behind = if self.left == Player::Vertical { Ordering::Less } else { Ordering::Greater };
-        let turns = hit.turned != hit.id && self.lead(found)? == behind;
-        found.hit = if turns { hit.transposed() } else { hit };
-        let key = match self.by {
-            Grouping::Value => Key::Value(found.hit.id),
-            Grouping::Temperature => Key::Temperature(Reverse(found.summary()?.temperature())),
-            Grouping::Outcome => Key::Outcome(match found.outcome()? {
-                Outcome::L => self.left as usize,
-                Outcome::R => self.left.opponent() as usize,
-                Outcome::N => 2,
-                Outcome::P => 3,
-            }),
+        let turns = hit.turned != hit.id && self.lead(found, outcome, summary)? == behind;
+        let member = if turns { hit.transposed() } else { hit };
+        let key = match (summary, if turns { -outcome } else { outcome }) {
+            _ if self.by == Grouping::Value => Key::Value(member.id),
+            (Some(summary), _) => Key::Temperature(Reverse(summary.temperature())),
+            (None, Outcome::L) => Key::Outcome(self.left as usize),
+            (None, Outcome::R) => Key::Outcome(self.left.opponent() as usize),
+            (None, Outcome::N) => Key::Outcome(2),
+            (None, Outcome::P) => Key::Outcome(3),
         };
         let place = *self.places.entry(key).or_insert_with(|| {
-            self.all.push((key, found.hit, 0));
+            self.all.push((key, member, 0));
             self.all.len() as u32 - 1
         });
         Ok(*self.recent[hit.id.0 as usize % RECENT].insert((hit.id, hit.turned, place, turns)))
     }
 
     /// Whether a value that is not its own negative is better for Vertical than that negative.
-    fn lead(&self, found: &mut Found) -> Result<Ordering> {
-        let outcome = found.outcome()?;
+    fn lead(
+        &self,
+        found: &mut Found,
+        outcome: Outcome,
+        summary: Option<Summary>,
+    ) -> Result<Ordering> {
         let wins = |player| outcome.wins_moving_first(player);
         let lead = wins(Player::Vertical).cmp(&wins(Player::Horizontal));
-        if lead.is_ne() || self.by == Grouping::Outcome {
-            return Ok(lead);
-        }
-        let summary = found.summary()?;
+        let (Ordering::Equal, Some(summary)) = (lead, summary) else { return Ok(lead) };
         let lead =
             (summary.mean(), summary.left_stop()).cmp(&(Dyadic::ZERO, -summary.right_stop()));
-        let is_small = lead.is_eq() && summary.left_stop() == Dyadic::ZERO;
+        let is_small =
+            self.by == Grouping::Value && lead.is_eq() && summary.left_stop() == Dyadic::ZERO;
         let ups = if is_small { found.value()?.as_atom().map_or(0, |atom| atom.ups) } else { 0 };
         Ok(lead.then(ups.cmp(&0)).then(found.hit.turned.cmp(&found.hit.id)))
     }
