@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
-use domtb::{Game, Generation, Mode, Player, Position, Progress, Solver};
+use domtb::{Game, Generation, Mode, Notation, Player, Prober, Progress, Solver, Style};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::errors::{OrRaise, game_named, mode, mover_named};
-use crate::tablebase::OpenTables;
+use crate::tablebase::{OpenTables, board, cores, seconds};
 
 const POLL: Duration = Duration::from_millis(50);
 
@@ -86,6 +86,33 @@ pub fn watched<T: Send>(
     Ok(result)
 }
 
+/// For a search on the caller's own thread, which is nearly always too short to be worth another:
+/// when Python last handled its signals, or what that raised.
+struct Signals(Mutex<PyResult<Instant>>);
+
+impl Progress for Signals {
+    fn cancelled(&self) -> bool {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if last.as_ref().is_ok_and(|last| last.elapsed() > POLL) {
+            *last = Python::attach(|py| py.check_signals()).map(|()| Instant::now());
+        }
+        last.is_err()
+    }
+}
+
+/// Runs `work` without the GIL. An exception from a signal stops its searches.
+pub fn interruptible<T: Send>(
+    py: Python<'_>,
+    prober: Prober,
+    work: impl FnOnce(&mut Prober) -> domtb::Result<T> + Send,
+) -> PyResult<T> {
+    let signals = Arc::new(Signals(Mutex::new(Ok(Instant::now()))));
+    let mut prober = prober.with_progress(signals.clone());
+    let result = py.detach(|| work(&mut prober));
+    let last = signals.0.lock().unwrap_or_else(PoisonError::into_inner);
+    last.as_ref().map_err(|raised| raised.clone_ref(py)).and_then(|_| result.or_raise())
+}
+
 /// Which tables `generate` was asked for.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -143,22 +170,34 @@ pub fn thread_pool(threads: usize) -> PyResult<rayon::ThreadPool> {
     pool.map_err(|error| PyOSError::new_err(format!("cannot start threads: {error}")))
 }
 
-/// The winner, the squares of a winning move, the nodes and the probes.
-type Solved = (String, Option<((usize, usize), (usize, usize))>, u64, u64);
-
-#[pyfunction]
-pub fn solve(
-    py: Python<'_>,
-    position: &str,
-    to_move: &str,
-    tables: Option<&OpenTables>,
+/// What `solve` and `outcome` were asked for.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Contest {
+    position: String,
+    to_move: Option<String>,
+    game: String,
+    misere: bool,
+    threads: Option<usize>,
+    timeout: Option<f64>,
     max_nodes: Option<u64>,
-) -> PyResult<Solved> {
-    let position: Position = position.parse().or_raise()?;
-    let to_move = mover_named(to_move, tables.map_or(Player::Vertical, |it| it.style.left))?;
-    let solver = Solver::new().max_nodes(max_nodes.unwrap_or(u64::MAX));
+}
+
+/// The record of `domtb solve`.
+#[pyfunction]
+pub fn solve(py: Python<'_>, contest: Contest, tables: Option<&OpenTables>) -> PyResult<String> {
+    let left = tables.map_or(Player::Vertical, |tables| tables.style.left);
+    let style = Style::new(game_named(&contest.game)?, left, Notation::Pretty);
+    let position = board(style.game, &contest.position).or_raise()?;
+    let to_move = contest.to_move.map(|name| mover_named(&name, left)).transpose()?;
+    let solver = Solver::new()
+        .game(style.game)
+        .misere(contest.misere)
+        .threads(contest.threads.unwrap_or_else(cores))
+        .time(contest.timeout.map_or(Ok(Duration::MAX), seconds)?)
+        .max_nodes(contest.max_nodes.unwrap_or(u64::MAX));
     let solver = tables.map_or(solver, |tables| solver.tables(&tables.tablebase));
-    let found = watched(py, None, |progress| solver.solve(&position, to_move, progress))?;
-    let squares = found.winning_move.map(|domino| domino.squares().into());
-    Ok((found.winner.to_string(), squares, found.nodes, found.probes))
+    watched(py, None, |progress| {
+        Ok(style.solve_record(&solver, &position, to_move, progress)?.to_string())
+    })
 }

@@ -2,16 +2,18 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::thread::available_parallelism;
 use std::time::Duration;
 
 use domtb::{Bitboard, Budget, Dyadic, Error, OpenOptions, Picture, Position, Prober};
-use domtb::{Notation, Player, State, Style, Summary, Tablebase};
+use domtb::{Game, Notation, Player, State, Style, Summary, Tablebase};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 
 use crate::errors::{OrRaise, game_named, mode, mover_named, player_named};
+use crate::jobs::interruptible;
 use crate::play::{Extent, Graph, unfolding};
 use crate::value::Value;
 
@@ -39,10 +41,26 @@ struct Question {
     timeout: f64,
 }
 
-fn budget(timeout: f64) -> PyResult<Budget> {
+pub fn seconds(timeout: f64) -> PyResult<Duration> {
     let time = Duration::try_from_secs_f64(timeout.min(1e9)).ok().filter(|_| timeout > 0.0);
-    let time = time.ok_or_else(|| PyValueError::new_err("timeout must be above 0 seconds"))?;
-    Ok(Budget::default().time(time))
+    time.ok_or_else(|| PyValueError::new_err("timeout must be above 0 seconds"))
+}
+
+pub fn cores() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| available_parallelism().map_or(1, usize::from));
+    *CORES
+}
+
+fn budget(timeout: f64) -> PyResult<Budget> {
+    Ok(Budget::default().time(seconds(timeout)?).threads(cores()))
+}
+
+pub fn board(game: Game, text: &str) -> domtb::Result<Position> {
+    match State::parse(game, text)? {
+        State::Board(position) => Ok(position),
+        _ => Err(Error::Invalid(format!("{game} is not played on a board"))),
+    }
 }
 
 /// One record of the `PROBE` type in `_tablebase.py`.
@@ -60,13 +78,6 @@ impl OpenTables {
         Ok(self.tablebase.prober().with_budget(budget(timeout)?).with_search(search))
     }
 
-    fn board(&self, text: &str) -> domtb::Result<Position> {
-        match State::parse(self.style.game, text)? {
-            State::Board(position) => Ok(position),
-            _ => Err(Error::Invalid(format!("{} is not played on a board", self.style.game))),
-        }
-    }
-
     fn ask<T: Send>(
         &self,
         py: Python<'_>,
@@ -76,8 +87,8 @@ impl OpenTables {
         let Question { position, counts, to_move, only, misere, search, timeout } = question;
         let state = State::parse_with(self.style.game, &position, None, counts).or_raise()?;
         let to_move = to_move.map(|name| mover_named(&name, self.style.left)).transpose()?;
-        let (mode, mut prober) = (mode(only.as_deref(), misere)?, self.searcher(search, timeout)?);
-        py.detach(|| work(&mut prober, &state, to_move, mode)).or_raise()
+        let (mode, prober) = (mode(only.as_deref(), misere)?, self.searcher(search, timeout)?);
+        interruptible(py, prober, |prober| work(prober, &state, to_move, mode))
     }
 
     /// Runs `work` with a prober of its own. One that failed may be full, and is not kept.
@@ -124,10 +135,10 @@ impl OpenTables {
         search: bool,
         timeout: f64,
     ) -> PyResult<(String, Value, String, Vec<RegionRecord>)> {
-        let position = self.board(position).or_raise()?;
-        let mut prober = self.searcher(search, timeout)?;
+        let position = board(self.style.game, position).or_raise()?;
+        let prober = self.searcher(search, timeout)?;
         let seen = |value: domtb::Result<_>| value.map(|it| Value(self.style.seen(it))).or_raise();
-        let answer = py.detach(|| prober.query(&position)).or_raise()?;
+        let answer = interruptible(py, prober, |prober| prober.query(&position))?;
         let regions = answer.regions.into_iter().map(|answer| {
             let (region, value) = (answer.region, seen(answer.value)?);
             Ok((region.corner, region.position.to_string(), value, answer.source.to_string()))
@@ -142,9 +153,12 @@ impl OpenTables {
         })
     }
 
-    fn moves(&self, py: Python<'_>, question: Question) -> PyResult<Vec<String>> {
+    fn moves(&self, py: Python<'_>, question: Question, one: bool) -> PyResult<Vec<String>> {
         self.ask(py, question, |prober, state, to_move, mode| {
-            let moves = prober.moves(state, to_move, mode)?;
+            let moves = match one {
+                true => Vec::from_iter(prober.winning_move(state, to_move, mode)?),
+                false => prober.moves(state, to_move, mode)?,
+            };
             moves.iter().map(|each| Ok(self.style.move_record(each)?.to_string())).collect()
         })
     }
@@ -162,9 +176,13 @@ impl OpenTables {
         search: bool,
         timeout: f64,
     ) -> PyResult<Value> {
-        let (budget, mut prober) = (budget(timeout)?, self.searcher(search, timeout)?);
-        let position = |text: &str| Ok(self.style.seen(prober.query(&self.board(text)?)?.value?));
-        py.detach(|| domtb::Value::evaluate(expression, budget, position)).map(Value).or_raise()
+        let (budget, prober) = (budget(timeout)?, self.searcher(search, timeout)?);
+        interruptible(py, prober, |prober| {
+            let position = |text: &str| {
+                Ok(self.style.seen(prober.query(&board(self.style.game, text)?)?.value?))
+            };
+            domtb::Value::evaluate(expression, budget, position).map(Value)
+        })
     }
 
     fn census(&self, py: Python<'_>, cells: u32) -> PyResult<String> {

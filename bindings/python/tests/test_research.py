@@ -1,6 +1,8 @@
 """What a researcher or a teacher does from a notebook."""
 
 import pickle
+import signal
+import threading
 from collections import Counter
 from fractions import Fraction
 from pathlib import Path
@@ -96,3 +98,21 @@ def test_stats_reach_and_mapped_tables(tables: Tablebase) -> None:
     assert ElementTree.fromstring(game.to_svg()).tag.endswith("svg")
     mapped = pickle.loads(pickle.dumps(Tablebase(tables.__getstate__()[0], mmap=True)))
     assert mapped.probe(0b111_111, 3) == Value("{2|-1/2}")
+
+
+def test_searches_find_the_winner_past_the_tables(tables: Tablebase) -> None:
+    assert domtb.solve("3x4", None, tables, threads=1).outcome == tables.query("3x4").outcome == "R"
+    assert domtb.solve("2x4", game="cram").outcome == "P"
+    assert domtb.solve("2x1", "V", misere=True).winner == "horizontal"
+    [move] = tables.moves("3x4", "H", one=True, only="outcomes")
+    assert tables.query(move["position"]).outcome in "RP" and not tables.moves("3x4", "V", one=True)
+    with pytest.raises(domtb.LimitError):
+        domtb.solve("11x11", timeout=0.05)
+
+
+def test_ctrl_c_stops_a_query(tables: Tablebase) -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt) as raised:
+        tables.query("10x10")
+    assert raised.value.__context__ is None

@@ -8,7 +8,7 @@ Fraction(5, 4)
 """
 
 from ._conditions import Conditions
-from ._jobs import Solution, generate, solve
+from ._jobs import Solution, Verdict, generate, solve
 from ._native import BusyError, DamagedError, Error, LimitError, NotCoveredError, Value
 from ._play import Graph, Reach, label, reach
 from ._records import Census, Group, Move, Node, Records
@@ -34,6 +34,7 @@ __all__ = [
     "Solution",
     "Tablebase",
     "Value",
+    "Verdict",
     "generate",
     "label",
     "reach",

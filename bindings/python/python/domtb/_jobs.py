@@ -1,12 +1,19 @@
 """Long jobs. They let go of the GIL, and Ctrl-C stops them."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import overload
 
 from . import _native
 from ._conditions import Board, sides
-from ._records import Game, Mover, Only, Player
+from ._records import Game, Mover, Only, Outcome, Player
 from ._tablebase import Folder, Tablebase, folder_or_default
+
+
+def _check_threads(threads: int | None) -> None:
+    if threads is not None and not 1 <= threads <= 4096:
+        raise ValueError(f"threads must be from 1 to 4096, not {threads}")
 
 
 def generate(
@@ -33,8 +40,7 @@ def generate(
     calling thread, for every stage and about 20 times a second. If it raises, or on Ctrl-C, the
     run stops and keeps its finished work.
     """
-    if threads is not None and not 1 <= threads <= 4096:
-        raise ValueError(f"threads must be from 1 to 4096, not {threads}")
+    _check_threads(threads)
     wanted: dict[str, object] = {
         "game": game,
         "cells": cells,
@@ -58,13 +64,68 @@ class Solution:
     probes: int
 
 
+@dataclass(frozen=True)
+class Verdict:
+    """Who wins, for either player moving first."""
+
+    outcome: Outcome
+    nodes: int
+    probes: int
+
+
+@overload
 def solve(
     position: str,
     to_move: Mover,
     tablebase: Tablebase | None = None,
     *,
+    game: Game | None = None,
+    misere: bool = False,
+    threads: int | None = None,
+    timeout: float | None = None,
     max_nodes: int | None = None,
-) -> Solution:
-    """Searches a Domineering position of up to 128 squares. Past `max_nodes`, raises LimitError."""
-    tables = None if tablebase is None else tablebase._tables
-    return Solution(*_native.solve(position, to_move, tables, max_nodes))
+) -> Solution: ...
+@overload
+def solve(
+    position: str,
+    to_move: None = None,
+    tablebase: Tablebase | None = None,
+    *,
+    game: Game | None = None,
+    misere: bool = False,
+    threads: int | None = None,
+    timeout: float | None = None,
+    max_nodes: int | None = None,
+) -> Verdict: ...
+def solve(
+    position: str,
+    to_move: Mover | None = None,
+    tablebase: Tablebase | None = None,
+    *,
+    game: Game | None = None,
+    misere: bool = False,
+    threads: int | None = None,
+    timeout: float | None = None,
+    max_nodes: int | None = None,
+) -> Solution | Verdict:
+    """Searches for who wins a position of up to 128 squares, on all cores unless told otherwise.
+
+    The game is that of `tablebase`, or else Domineering. Past `timeout` seconds or `max_nodes`,
+    this raises LimitError.
+    """
+    _check_threads(threads)
+    contest: dict[str, object] = {
+        "position": position,
+        "to_move": to_move,
+        "game": game or (tablebase.game if tablebase else "domineering"),
+        "misere": misere,
+        "threads": threads,
+        "timeout": timeout,
+        "max_nodes": max_nodes,
+    }
+    record = json.loads(_native.solve(contest, tablebase._tables if tablebase else None))
+    if to_move is None:
+        return Verdict(record["outcome"], record["nodes"], record["probes"])
+    squares = record["move"]
+    move = (tuple(squares[0]), tuple(squares[1])) if squares else None
+    return Solution(record["winner"], move, record["nodes"], record["probes"])

@@ -166,7 +166,7 @@ class Tablebase:
         """The value of any position.
 
         A region beyond the tables is searched, or without `search` raises NotCoveredError.
-        After `timeout` seconds this raises LimitError.
+        After `timeout` seconds this raises LimitError, where `record` may still give the winner.
         """
         text, value, source, regions = self._tables.query(position, search, timeout)
         return Answer(text, value, source, tuple(Region(*region) for region in regions))
@@ -181,10 +181,18 @@ class Tablebase:
         return record
 
     def moves(
-        self, position: str, to_move: Mover | None = None, **options: "Unpack[Question]"
+        self,
+        position: str,
+        to_move: Mover | None = None,
+        *,
+        one: bool = False,
+        **options: "Unpack[Question]",
     ) -> Records[Move]:
-        """Every move, best first. Domineering needs `to_move`. The position may be a sum, "A + B"."""
-        return Records(self._tables, self._tables.moves(_ask(position, to_move, options)))
+        """Every move, best first, or with `one` just one winning move, if there is any.
+
+        Domineering needs `to_move`. The position may be a sum, "A + B".
+        """
+        return Records(self._tables, self._tables.moves(_ask(position, to_move, options), one))
 
     def tree(
         self,
