@@ -44,6 +44,9 @@ impl Strip {
     }
 }
 
+/// The mean of a cut, and the first line and the terms of its last strip.
+type Cut = (i32, usize, [Term; TERMS]);
+
 /// What is known of strips and regions.
 pub(super) struct Strips {
     strips: Cache<u64, Strip>,
@@ -151,13 +154,12 @@ impl Strips {
     #[inline(always)]
     fn best_cut(&mut self, terms: &mut Terms, grid: Grid, empty: u128) -> Result<Option<Sum>> {
         let (width, crossings) = (grid.width, empty & grid.up(empty));
-        // For each line, the best mean above it, and the last strip of that cut with its first line.
-        let mut best: SmallVec<[Option<(i32, usize, [Term; TERMS])>; 24]> =
-            smallvec![Some(Default::default())];
+        // For each line, the best cut above it.
+        let mut best: SmallVec<[Option<Cut>; 24]> = smallvec![Some(Default::default())];
         let (mut highest, mut at) = (0, 0);
         while at < 128 && empty >> at != 0 {
             let row = (empty >> at) as u64 & u64::MAX >> (64 - width);
-            let (mut choice, mut bits, mut length) = (None::<(i32, _, _)>, 0, 0);
+            let (mut choice, mut bits, mut length) = (None::<Cut>, 0, 0);
             for top in (highest..best.len()).rev() {
                 length += width;
                 let strip = match length <= STRIP_BITS {

@@ -127,7 +127,7 @@ impl Table {
         let entry = bucket[1..].as_chunks().0.iter().find(|entry| Self::holds(entry, key));
         let word = entry.map_or(0, |entry| entry[2].load(Relaxed));
         fence(Acquire);
-        let is_whole = before % 2 == 0 && bucket[0].load(Relaxed) == before;
+        let is_whole = before.is_multiple_of(2) && bucket[0].load(Relaxed) == before;
         Known(if is_whole { word as u32 % (1 << WORK) } else { 0 })
     }
 
@@ -138,7 +138,7 @@ impl Table {
     }
 
     fn insert(&self, key: Key, mut data: u64) {
-        let (bucket, work) = (self.bucket(key), |word: u64| word % (1 << TAG) >> WORK << WORK);
+        let (bucket, work) = (self.bucket(key), |word: u64| (word % (1 << TAG)) >> WORK << WORK);
         let mut before = bucket[0].fetch_or(1, Acquire);
         while before % 2 == 1 {
             std::thread::yield_now();
@@ -148,7 +148,7 @@ impl Table {
         let entries = bucket[1..].as_chunks().0;
         let same = entries.iter().find(|entry| Self::holds(entry, key));
         if let Some(old) = same.map(|entry| entry[2].load(Relaxed)) {
-            data = work(old).max(work(data)) | (old | data) % (1 << WORK);
+            data = work(old).max(work(data)) | ((old | data) % (1 << WORK));
         }
         if let Some(entry) =
             same.or_else(|| entries.iter().min_by_key(|it| work(it[2].load(Relaxed))))

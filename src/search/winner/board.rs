@@ -35,49 +35,42 @@ impl Grid {
 
     /// The squares whose right neighbour is one of `squares`.
     #[inline(always)]
-
     pub fn left(self, squares: u128) -> u128 {
         squares >> 1 & self.inner
     }
 
     /// The squares whose left neighbour is one of `squares`.
     #[inline(always)]
-
     pub fn right(self, squares: u128) -> u128 {
         (squares & self.inner) << 1
     }
 
     /// The squares just above `squares`.
     #[inline(always)]
-
     pub fn up(self, squares: u128) -> u128 {
         squares >> self.width
     }
 
     /// The squares just below `squares`, some of which may be off the board.
     #[inline(always)]
-
     pub fn down(self, squares: u128) -> u128 {
         squares << self.width
     }
 
     /// The squares that an opponent's domino could join to one of `squares`.
     #[inline(always)]
-
     pub fn across(self, squares: u128) -> u128 {
         self.up(squares) | self.down(squares)
     }
 
     /// The left square of every domino that fits in `squares`.
     #[inline(always)]
-
     pub fn dominoes(self, squares: u128) -> u128 {
         squares & self.left(squares)
     }
 
     /// The left squares of as many dominoes as fit in `squares` at once, pushed to the left.
     #[inline(always)]
-
     pub fn pack(self, squares: u128) -> u128 {
         let starts = self.dominoes(squares);
         // A carry clears just the runs that begin on an even bit.
@@ -87,7 +80,6 @@ impl Grid {
 
     /// The squares that neither player can ever cover.
     #[inline(always)]
-
     pub fn lone(self, empty: u128) -> u128 {
         empty & !(self.across(empty) | self.left(empty) | self.right(empty))
     }
@@ -95,14 +87,12 @@ impl Grid {
 
 /// Both squares of the dominoes that have these left squares.
 #[inline(always)]
-
 pub(super) fn both(starts: u128) -> u128 {
     starts | starts << 1
 }
 
 /// The numbers of the set bits, lowest first.
 #[inline(always)]
-
 pub(in crate::search) fn squares(mut bits: u128) -> impl Iterator<Item = u32> {
     std::iter::from_fn(move || {
         let at = (bits != 0).then(|| bits.trailing_zeros())?;
@@ -118,14 +108,12 @@ pub(in crate::search) struct Board(pub [[u128; 4]; 2]);
 impl Board {
     /// The empty squares as `side` sees them.
     #[inline(always)]
-
     pub fn view(&self, side: usize) -> u128 {
         self.0[side][0]
     }
 
     /// The same number for all boards that are mirror images of each other.
     #[inline(always)]
-
     pub fn key(&self, side: usize) -> u128 {
         let [a, b, c, d] = self.0[side];
         a.min(b).min(c.min(d))
@@ -134,7 +122,6 @@ impl Board {
 
 impl BitXorAssign<&Self> for Board {
     #[inline(always)]
-
     fn bitxor_assign(&mut self, other: &Self) {
         for (image, change) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
             *image ^= change;
@@ -210,14 +197,12 @@ impl Layout {
 
     /// Flips the squares that `side` sees as `bits`.
     #[inline(always)]
-
     pub fn flip(&self, board: &mut Board, side: usize, bits: u128) {
         squares(bits).for_each(|at| *board ^= &self.images[side][at as usize]);
     }
 
     /// The upper square of the domino that `side` plays at `start`, in each of the other's images.
     #[inline(always)]
-
     pub fn seen_by_opponent(&self, side: usize, start: u32) -> [u128; 4] {
         let [a, b] = [start, start + 1].map(|at| &self.images[side][at as usize].0[1 - side]);
         std::array::from_fn(|image| a[image].min(b[image]))
@@ -225,7 +210,6 @@ impl Layout {
 
     /// Both views after `side` plays at `start`.
     #[inline(always)]
-
     pub fn views_after(&self, board: &Board, side: usize, start: u32) -> [u128; 2] {
         let [a, b] = [start, start + 1].map(|at| &self.images[side][at as usize]);
         [0, 1].map(|view| board.view(view) ^ a.view(view) ^ b.view(view))
@@ -233,7 +217,6 @@ impl Layout {
 
     /// The board after `side` plays at `start`, less the lone squares that this leaves.
     #[inline(always)]
-
     pub fn after(&self, board: &Board, side: usize, start: u32) -> Board {
         let (mut next, domino) = (*board, 3 << start);
         let lone = self.grids[side].lone(board.view(side) ^ domino);

@@ -21,7 +21,6 @@ pub(super) fn undominated(grid: Grid, empty: u128) -> u128 {
 
 /// The moves that fit at once, and half as much again for those that cannot be spoiled.
 #[inline(always)]
-
 fn prospects(grid: Grid, empty: u128) -> i32 {
     let count = |squares| grid.pack(squares).count_ones() as i32;
     MOVE * count(empty) + MOVE / 2 * count(empty & !grid.across(empty))
@@ -29,7 +28,6 @@ fn prospects(grid: Grid, empty: u128) -> i32 {
 
 /// How good a board with these views looks for `side`.
 #[inline(always)]
-
 pub(super) fn score(layout: &Layout, views: [u128; 2], side: usize) -> i32 {
     let of = |side: usize| prospects(layout.grids[side], views[side]);
     of(side) - of(1 - side)
