@@ -1,7 +1,7 @@
 //! The routes under `/api`. Each gives the records of the command that it is named for.
 
 use clap::Args;
-use domtb::{Error, Player, State};
+use domtb::{Error, Mode, Player, State};
 
 use super::parameters;
 use super::reply::{Gathered, MOST_RECORDS, Reply};
@@ -41,6 +41,25 @@ struct Turn {
     asked: Asked,
     #[arg(long, ignore_case = true)]
     to_move: Option<Mover>,
+    #[arg(long)]
+    one: bool,
+}
+
+/// The options of `solve`, but for the time and the memory, which are the server's to set.
+#[derive(Args)]
+struct Contest {
+    #[command(flatten)]
+    region: Region,
+    #[arg(long, ignore_case = true)]
+    to_move: Option<Mover>,
+    #[arg(long)]
+    misere: bool,
+    #[arg(long)]
+    no_tables: bool,
+    #[arg(long, conflicts_with = "no_tables")]
+    cells: Option<u32>,
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
+    max_nodes: Option<u64>,
 }
 
 #[derive(Args)]
@@ -61,21 +80,42 @@ pub fn query(request: &Request) -> Status<Reply> {
 }
 
 pub fn moves(request: &Request) -> Status<Reply> {
-    let (Turn { asked, to_move }, style) = request.read()?;
+    let (Turn { asked, to_move, one }, style) = request.read()?;
     let (state, mode) =
         (asked.spelling.parse(style.game, &asked.position)?, asked.question.mode()?);
     let to_move = to_move.map(|mover| mover.player(style.left));
-    if has_too_many_moves(&state, to_move.filter(|_| !style.game.is_impartial())) {
+    if !one && has_too_many_moves(&state, to_move.filter(|_| !style.game.is_impartial())) {
         return too_many("the position has too many moves");
     }
     let mut prober = request.prober(style.game).with_search(!asked.no_search);
+    let moves = match one {
+        true => Vec::from_iter(prober.winning_move(&state, to_move, mode)?),
+        false => prober.moves(&state, to_move, mode)?,
+    };
     let mut out = Gathered::default();
-    for each in prober.moves(&state, to_move, mode)? {
-        // A search that is cut short may leave a value out, where more time would have found it.
-        request.check_time()?;
-        out.push(&style.move_record(&each)?)?;
+    for each in &moves {
+        out.push(&style.move_record(each)?)?;
     }
-    Ok(out.into_list(None))
+    let lacks_values = mode == Mode::Values && moves.iter().any(|it| it.verdict.value.is_none());
+    Ok(out.into_list(None).with_gaps(lacks_values))
+}
+
+pub fn solve(request: &Request) -> Status<Reply> {
+    let (Contest { region, to_move, misere, no_tables, cells, max_nodes }, style) =
+        request.read()?;
+    let position = board(region.spelling.parse(style.game, &region.position)?, style.game)?;
+    let (tablebase, solver) = (request.tablebase(style.game), request.solver(style.game));
+    let mut solver = solver.misere(misere).max_nodes(max_nodes.unwrap_or(u64::MAX));
+    if !no_tables && !misere {
+        if let Some(wanted) = cells.filter(|&wanted| wanted > tablebase.cells()) {
+            // This fails, and says how far the tables reach.
+            tablebase.census(wanted)?;
+        }
+        solver = solver.tables(tablebase).max_cells(cells.unwrap_or(u32::MAX));
+    }
+    let (to_move, mut out) = (to_move.map(|mover| mover.player(style.left)), Gathered::default());
+    out.push(&style.solve_record(&solver, &position, to_move, request)?)?;
+    Ok(out.into_one(None))
 }
 
 fn has_too_many_moves(state: &State, player: Option<Player>) -> bool {

@@ -29,7 +29,7 @@ use site::Site;
 /// Explore the tables in a browser, and answer requests over HTTP
 ///
 /// --game, --left and --notation are the defaults of requests, and --threads is how many long
-/// searches may run at once.
+/// searches may run at once. One that runs alone uses that many threads.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   domtb serve

@@ -1,4 +1,4 @@
-//! The routes under `/page`, which spare the page a parser and drawing code of its own.
+//! The routes under `/page`, which spare the page a parser, a player and drawing code of its own.
 //! They change with the page, and are no part of the API.
 
 use clap::Args;
@@ -27,6 +27,14 @@ struct Text {
 }
 
 #[derive(Args)]
+struct Turn {
+    #[arg(long)]
+    position: String,
+    #[arg(long, ignore_case = true)]
+    to_move: Mover,
+}
+
+#[derive(Args)]
 struct Tree {
     #[arg(long)]
     position: String,
@@ -48,6 +56,15 @@ struct Chart {
 pub fn position(request: &Request) -> Status<Reply> {
     let (Text { text }, style) = request.read()?;
     Ok(Reply::json(StatusCode::OK, &json!(State::parse(style.game, &text)?.to_string())))
+}
+
+/// A move that looks good, at once. Its `cells` are null if there is no move.
+pub fn guess(request: &Request) -> Status<Reply> {
+    let (Turn { position, to_move }, style) = request.read()?;
+    let position = board(State::parse(style.game, &position)?, style.game)?;
+    let solver = request.solver(style.game).tables(request.tablebase(style.game));
+    let domino = solver.guess(&position, to_move.player(style.left))?;
+    Ok(Reply::json(StatusCode::OK, &json!({"cells": domino.map(|it| it.squares())})))
 }
 
 pub fn thermograph(request: &Request) -> Status<Reply> {
@@ -75,7 +92,7 @@ pub fn tree(request: &Request) -> Status<Reply> {
     let mut unfolding = Unfolding::default();
     (unfolding.depth, unfolding.merge, unfolding.strategy) = (depth, true, strategy);
     let mut tree = request.prober(style.game).tree(&state, to_move, Mode::Values, unfolding)?;
-    request.check_time()?;
+    let lacks_values = tree.nodes().iter().any(|node| node.value().is_none());
     let games = tree.nodes()[0].games().and_then(|games| games.parse::<u32>().ok());
     if games.is_some_and(|games| games <= MOST_UNMERGED_GAMES) {
         unfolding.merge = false;
@@ -83,7 +100,7 @@ pub fn tree(request: &Request) -> Status<Reply> {
     }
     let mut picture = Vec::new();
     tree.write(GraphFormat::Svg, style.left, style.notation, &mut picture)?;
-    Ok(Reply::new(SVG, String::from_utf8_lossy(&picture).into_owned()))
+    Ok(Reply::new(SVG, String::from_utf8_lossy(&picture).into_owned()).with_gaps(lacks_values))
 }
 
 fn check_small(state: &State) -> domtb::Result<()> {

@@ -26,11 +26,13 @@ pub struct Reply {
     body: String,
     /// Whether there were more records than an answer holds.
     truncated: bool,
+    /// Whether more time might fill in what is unknown.
+    has_gaps: bool,
 }
 
 impl Reply {
     pub fn new(kind: &'static str, body: String) -> Self {
-        Self { status: StatusCode::OK, kind, body, truncated: false }
+        Self { status: StatusCode::OK, kind, body, truncated: false, has_gaps: false }
     }
 
     pub fn json(status: StatusCode, body: &Json) -> Self {
@@ -55,20 +57,9 @@ impl Reply {
             Error::Interrupted => Error::Limit("the time budget ran out".into()),
             other => other,
         };
-        let advice = match error.why() {
-            Some(Cause::Time | Cause::Memory) => "; the server sets that for each request".into(),
-            Some(Cause::TooLarge) => "; cover more squares".into(),
-            Some(Cause::Tree) => "; show fewer moves".into(),
-            Some(Cause::Mover) => "; give to_move=vertical or to_move=horizontal".into(),
-            Some(Cause::Game(game)) => format!("; give game={game}"),
-            Some(Cause::Digits) => "; write `.` and `#`".into(),
-            Some(Cause::Tables { is_searchable: true, .. }) => "; leave out no_search".into(),
-            Some(Cause::Tables { command: Some(command), .. }) => {
-                format!("; whoever runs the server can add them with `{command}`")
-            }
-            _ => String::new(),
-        };
-        let mut body = json!({"error": format!("{error}{advice}"), "code": exit_code(&error)});
+        let (message, command) = wording(&error);
+        let mut body = json!({"error": message, "code": exit_code(&error)});
+        command.into_iter().for_each(|command| body["command"] = command.into());
         partial.into_iter().for_each(|partial| body["partial"] = partial);
         let status = match exit_code(&error) {
             2 => StatusCode::BAD_REQUEST,
@@ -82,8 +73,12 @@ impl Reply {
         Self { truncated, ..self }
     }
 
-    pub fn is_past_a_limit(&self) -> bool {
-        self.status == StatusCode::UNPROCESSABLE_ENTITY
+    pub fn with_gaps(self, has_gaps: bool) -> Self {
+        Self { has_gaps, ..self }
+    }
+
+    pub fn is_incomplete(&self) -> bool {
+        self.has_gaps || self.status == StatusCode::UNPROCESSABLE_ENTITY
     }
 
     pub fn into_response(self) -> Response<String> {
@@ -105,6 +100,30 @@ impl Reply {
         }
         response
     }
+}
+
+/// An error with advice for a client, and any command by which whoever runs the server can mend it.
+fn wording(error: &Error) -> (String, Option<String>) {
+    if let Error::Damaged { path, reason, rebuild, .. } = error {
+        let message =
+            format!("{}: {reason}; whoever runs the server can rebuild it", path.display());
+        return (message, Some(rebuild.clone()));
+    }
+    let advice = match error.why() {
+        Some(Cause::Time | Cause::Memory) => "the server sets that for each request",
+        Some(Cause::Nodes) => "raise max_nodes",
+        Some(Cause::TooLarge) => "cover more squares",
+        Some(Cause::Tree) => "show fewer moves",
+        Some(Cause::Mover) => "give to_move=vertical or to_move=horizontal",
+        Some(Cause::Game(game)) => &format!("give game={game}"),
+        Some(Cause::Digits) => "write `.` and `#`",
+        Some(Cause::Tables { is_searchable: true, .. }) => "leave out no_search",
+        Some(Cause::Tables { command: command @ Some(_), .. }) => {
+            return (format!("{error}; whoever runs the server can generate more"), command);
+        }
+        _ => return (error.to_string(), None),
+    };
+    (format!("{error}; {advice}"), None)
 }
 
 /// The records of one answer, each as the command line writes it.

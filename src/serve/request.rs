@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use domtb::{Budget, Error, Game, Prober, Progress, Tablebase, Value};
+use domtb::{Budget, Error, Game, Prober, Progress, Solver, Style, Tablebase, Value};
 
+use super::lanes::Allowance;
 use super::parameters;
 use crate::cli::calc::position_value;
 use crate::cli::failure::Status;
-use domtb::Style;
 
 /// What all requests share.
 pub struct Shared {
@@ -23,12 +23,12 @@ pub struct Request<'a> {
     pub shared: &'a Shared,
     pub query: &'a str,
     start: Instant,
-    time: Duration,
+    allowance: Allowance,
 }
 
 impl<'a> Request<'a> {
-    pub fn new(shared: &'a Shared, query: &'a str, time: Duration) -> Self {
-        Self { shared, query, start: Instant::now(), time }
+    pub fn new(shared: &'a Shared, query: &'a str, allowance: Allowance) -> Self {
+        Self { shared, query, start: Instant::now(), allowance }
     }
 
     /// The route's own parameters, and the conventions to answer in.
@@ -42,14 +42,25 @@ impl<'a> Request<'a> {
         all.find(|tablebase| tablebase.game() == game).expect("every game's tables are opened")
     }
 
+    fn time_left(&self) -> Duration {
+        self.allowance.time.saturating_sub(self.start.elapsed())
+    }
+
     fn budget(&self) -> Budget {
-        let left = self.time.saturating_sub(self.start.elapsed());
-        Budget::default().time(left).memory(self.shared.memory)
+        let budget = Budget::default().threads(self.allowance.threads);
+        budget.time(self.time_left()).memory(self.shared.memory)
     }
 
     /// A prober that has the time which is left.
     pub fn prober(&self, game: Game) -> Prober {
-        self.tablebase(game).prober().with_budget(self.budget())
+        let prober = self.tablebase(game).prober().with_budget(self.budget());
+        prober.with_progress(self.allowance.client.clone())
+    }
+
+    /// A solver likewise, with no tables yet. Its progress must be this request.
+    pub fn solver(&self, game: Game) -> Solver<'_> {
+        let solver = Solver::new().game(game).threads(self.allowance.threads);
+        solver.time(self.time_left()).memory(self.shared.memory.try_into().unwrap_or(usize::MAX))
     }
 
     /// The value of an expression. Unlike `calc`, this gives all its positions one budget.
@@ -67,6 +78,6 @@ impl<'a> Request<'a> {
 
 impl Progress for Request<'_> {
     fn cancelled(&self) -> bool {
-        self.start.elapsed() >= self.time
+        self.time_left().is_zero() || self.allowance.client.cancelled()
     }
 }

@@ -27,11 +27,13 @@ impl Site {
         let route: fn(&Request) -> Status<Reply> = match uri.path() {
             "/api/query" => api::query,
             "/api/moves" => api::moves,
+            "/api/solve" => api::solve,
             "/api/find" => api::find,
             "/api/reach" => api::reach,
             "/api/stats" => api::stats,
             "/api/info" => api::info,
             "/page/position" => pictures::position,
+            "/page/guess" => pictures::guess,
             "/page/thermograph" => pictures::thermograph,
             "/page/tree" => pictures::tree,
             "/page/reach" => pictures::reach,
@@ -39,7 +41,7 @@ impl Site {
             path => {
                 return assets::find(path, self.shared.style).unwrap_or_else(|| {
                     let message =
-                        "no such page; the API is /api/query, moves, find, reach, stats and info";
+                        "no such page; the API is /api/query, moves, solve, find, reach, stats and info";
                     Reply::refusal(StatusCode::NOT_FOUND, message)
                 });
             }
@@ -50,8 +52,9 @@ impl Site {
             return Reply::failure(Error::Limit(message).into());
         }
         let (shared, query) = (self.shared.clone(), query.to_owned());
-        let attempt =
-            move |time| route(&Request::new(&shared, &query, time)).unwrap_or_else(Reply::failure);
+        let attempt = move |allowance| {
+            route(&Request::new(&shared, &query, allowance)).unwrap_or_else(Reply::failure)
+        };
         self.lanes.run(attempt).await
     }
 }

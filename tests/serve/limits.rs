@@ -1,6 +1,7 @@
 //! Whatever is asked, the work and the answer are bounded, and others are still served.
 
 use std::io::ErrorKind;
+use std::time::Duration;
 
 use crate::server::{Response, Server};
 use crate::tables;
@@ -45,6 +46,9 @@ fn every_search_ends_with_its_budget() {
     for request in [
         HEAVY,
         "/api/moves?position=10x10&to_move=vertical",
+        "/api/moves?position=10x10&to_move=vertical&one=true",
+        "/api/query?position=10x10&only=outcomes",
+        "/api/solve?position=10x10",
         "/api/find?value=[10x10]",
         "/page/thermograph?text=[10x10]",
     ] {
@@ -53,13 +57,18 @@ fn every_search_ends_with_its_budget() {
     let no_time = Server::start(tables(), &["--timeout", "0"]);
     no_time.get("/api/find?value=*9").assert_error(422, "the time budget ran out");
     let small = Server::start(tables(), &["--timeout", "600", "--memory", "1"]);
-    small.get(HEAVY).assert_error(422, "the memory budget ran out");
+    let partial = small.get("/api/query?position=6x6");
+    partial.assert_error(422, "the memory budget ran out");
+    assert_eq!(partial.json()["partial"]["outcome"], "N");
 }
 
 #[test]
 fn a_search_that_outlasts_the_quick_lane_is_still_answered() {
     let server = Server::start(tables(), &["--timeout", "600"]);
     assert_eq!(server.get("/api/query?position=5x5").json()["value"], "0");
+    // Nor are values left out because the quick lane had time only for the winners.
+    let moves = server.get("/api/moves?position=5x5&to_move=vertical").json();
+    assert!(moves.as_array().unwrap().iter().all(|each| each["value"].is_string()), "{moves}");
 }
 
 #[test]
@@ -76,6 +85,26 @@ fn heavy_requests_and_silent_clients_stall_nobody() {
         stream.set_nonblocking(true).unwrap();
         assert_eq!(stream.peek(&mut [0]).unwrap_err().kind(), ErrorKind::WouldBlock);
     }
+}
+
+#[test]
+fn a_client_that_leaves_ends_its_search() {
+    let server = Server::start(tables(), &["--threads=1", "--timeout=3000", "--memory=4096"]);
+    for request in [
+        HEAVY,
+        "/api/solve?position=10x10",
+        "/api/moves?position=10x10&to_move=vertical&only=outcomes",
+        "/page/thermograph?text=[10x10]",
+    ] {
+        let left = server.send("GET", request);
+        // If this is too short for the search to reach the slow lane, the test only proves less.
+        std::thread::sleep(Duration::from_millis(500));
+        drop(left);
+    }
+    // This needs the slow lane's only place.
+    let next = server.send("GET", "/api/solve?position=10x10&max_nodes=300000");
+    next.set_read_timeout(Some(Duration::from_secs(300))).unwrap();
+    Response::read(next).assert_error(422, "no answer in 300000 nodes; raise max_nodes");
 }
 
 #[test]

@@ -15,12 +15,14 @@ fn assert_same(server: &Server, tables: &Path, request: &str, code: i32) {
         Some(position) => position.to_owned(),
         None => format!("--{}", it.trim_end_matches("=true").replace('_', "-")),
     });
-    let output = domtb(tables).args([route, "--format=json"]).args(arguments).output().unwrap();
+    let mut command = domtb(tables);
+    let output =
+        command.args([route, "--format=json", "--threads=1"]).args(arguments).output().unwrap();
     assert_eq!(output.status.code(), Some(code), "{request}: {output:?}");
     let lines = String::from_utf8(output.stdout).unwrap();
     let records = Vec::from_iter(lines.lines().map(|it| serde_json::from_str::<Json>(it).unwrap()));
     let printed = match route {
-        "query" | "reach" => records.first().cloned().unwrap_or_default(),
+        "query" | "reach" | "solve" => records.first().cloned().unwrap_or_default(),
         _ if records.is_empty() && code != 0 => Json::Null,
         _ => records.into(),
     };
@@ -35,15 +37,16 @@ fn assert_same(server: &Server, tables: &Path, request: &str, code: i32) {
         let said = String::from_utf8(output.stderr).unwrap();
         // The advice, after the last semicolon, is in each one's own terms.
         let error = body["error"].as_str().unwrap();
-        let (message, advice) = error.rsplit_once("; ").unwrap_or((error, ""));
+        let message = error.rsplit_once("; ").map_or(error, |parts| parts.0);
         assert!(said.contains(message), "{request}: {body} and {said}");
-        assert!(!advice.split('`').next().unwrap().contains("--"), "{request}: {body}");
+        assert!(!error.contains("--"), "{request}: {body}");
+        assert!(body["command"].as_str().is_none_or(|it| said.contains(it)), "{request}: {body}");
     }
 }
 
 #[test]
 fn answers_are_the_records_of_the_commands() {
-    let server = Server::start(tables(), &[]);
+    let server = Server::start(tables(), &["--timeout=600"]);
     for request in [
         "query?position=..#|.#.|##.",
         "query?position=..#|.#.|##.&left=horizontal&notation=plain",
@@ -59,6 +62,13 @@ fn answers_are_the_records_of_the_commands() {
         "moves?position=1x1&to_move=vertical",
         "moves?position=2x4&game=cram",
         "moves?position=2x3&to_move=right&left=horizontal",
+        "query?position=6x6&only=outcomes",
+        "query?position=4x4&misere=true",
+        "moves?position=5x5&to_move=vertical&only=outcomes",
+        "moves?position=6x6&to_move=vertical&only=outcomes&one=true",
+        "moves?position=5x5&to_move=vertical&one=true&only=outcomes",
+        "moves?position=3x3&to_move=horizontal&one=true",
+        "moves?position=1,3&game=nimble&one=true",
         "query?position=0,1,1&game=nimble&counts=true",
         "reach?position=..|.#",
         "reach?position=000|010|000&empty=0",
@@ -82,6 +92,26 @@ fn answers_are_the_records_of_the_commands() {
     ] {
         assert_same(&server, tables(), request, 0);
     }
+}
+
+#[test]
+fn solve_gives_the_record_of_the_command() {
+    // The nodes are the same from run to run only on one thread.
+    let server = Server::start(tables(), &["--threads=1", "--timeout=600"]);
+    for (request, code) in [
+        ("solve?position=5x5", 0),
+        ("solve?position=2x5&left=horizontal", 0),
+        ("solve?position=4x5&to_move=H&cells=4", 0),
+        ("solve?position=4x4&to_move=vertical&no_tables=true", 0),
+        ("solve?position=3x4&to_move=vertical&misere=true", 0),
+        ("solve?position=4x5&game=cram", 0),
+        ("solve?position=6x6&max_nodes=5", 3),
+        ("solve?position=6x6&cells=10", 3),
+        ("solve?position=12x12", 3),
+    ] {
+        assert_same(&server, tables(), request, code);
+    }
+    server.get("/api/solve?position=1,3&game=nimble").assert_error(400, "not played on a board");
 }
 
 #[test]
@@ -154,7 +184,9 @@ fn a_damaged_table_is_500_and_spoils_nothing_else() {
 
     let restarted = Server::start(folder.path(), &[]);
     for request in ["query?position=2x3", "find?cells=6", "stats", "info"] {
-        running.get(&format!("/api/{request}")).assert_error(500, "rebuild it with");
+        let response = running.get(&format!("/api/{request}"));
+        response.assert_error(500, &folder.path().to_string_lossy());
+        assert!(response.json()["command"].as_str().unwrap().starts_with("domtb generate"));
         assert_same(&restarted, folder.path(), request, 1);
     }
     assert_eq!(running.get("/api/query?position=2x2").json()["value"], "+-1");
