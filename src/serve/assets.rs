@@ -14,16 +14,23 @@ const FILES: &[(&str, &str)] = embedded!(
     "board.css",
     "board.js",
     "census.js",
+    "computer.js",
+    "controls.css",
     "dom.js",
     "explorer.js",
     "gallery.js",
+    "game.js",
     "grid.js",
     "icon.svg",
+    "inquiry.js",
     "keys.js",
     "main.js",
     "moves.js",
+    "phone.css",
     "picture.js",
     "style.css",
+    "tasks.js",
+    "tree.js",
     "words.js"
 );
 

@@ -1,12 +1,22 @@
-// The page's address holds all that a link must carry: the view, the game and the position.
+// The page's state is its address. Views draw what it says, and controls only ever call `go`.
+// So a reload, Back, Forward and a shared link all take the same path as a click.
 
-/** @typedef {Record<string, string | null>} Changes A null takes its parameter out. */
+/**
+ * @typedef {Record<string, string | null>} Changes A null takes its parameter out.
+ * @typedef {{ undo: Changes[], scroll: number }} Notes What the browser keeps beside an address.
+ */
 
 /** In an address that was typed, a `#` is a covered square and not the end of the parameters. */
-const parameters = () => new URLSearchParams(/\?.*/.exec(location.href)?.[0]);
+const read = () => new URLSearchParams(/\?.*/.exec(location.href)?.[0]);
+/** @returns {Notes} */
+const readNotes = () => ({ undo: [], scroll: 0, ...history.state });
+
+let [parameters, kept] = [read(), readNotes()];
+let render = () => {};
 
 /** @param {string} name */
-export const parameter = (name) => parameters().get(name);
+export const parameter = (name) => parameters.get(name);
+export const notes = () => kept;
 
 /**
  * A parameter that has one of these values, or else the server's default, or else the first.
@@ -32,24 +42,54 @@ export const conventions = () => ({
  * @param {Changes} changes
  */
 export function link(changes) {
-  const all = {
-    ...Object.fromEntries(parameters()),
-    ...conventions(),
-    ...changes,
-  };
-  // The position goes first, since mail and chat programs take full stops off the end of a link.
-  const ordered = Object.entries({ position: null, ...all });
-  const kept = ordered.flatMap(([name, value]) => (value ? [[name, value]] : []));
-  return `?${new URLSearchParams(kept)}`;
+  // The position goes first and Left last, since chat programs take full stops off a link's end.
+  const all = { position: null, ...Object.fromEntries(parameters), ...conventions(), ...changes };
+  const { game, left, ...rest } = all;
+  const entries = Object.entries({ ...rest, game, left });
+  return `?${new URLSearchParams(entries.flatMap(([name, it]) => (it ? [[name, it]] : [])))}`;
 }
 
 /**
- * Changes the address in place, and with it the links between the views.
+ * Changes the state, and draws it.
  * @param {Changes} changes
+ * @param {"push" | "replace" | "draft"} [how] Back returns to the state before a push. A draft is
+ *   not written until the next change, since browsers limit how often the address may change.
+ * @param {Partial<Notes>} [noted]
  */
-export function remember(changes) {
-  history.replaceState(null, "", link(changes));
-  for (const tab of document.querySelectorAll("nav a")) {
-    tab.setAttribute("href", link({ view: tab.getAttribute("data-view") }));
-  }
+export const go = (changes, how = "push", noted = {}) => visit(link(changes), how, noted);
+
+/**
+ * @param {string} address
+ * @param {"push" | "replace" | "draft"} how
+ * @param {Partial<Notes>} noted
+ */
+function visit(address, how, noted) {
+  if (how === "push") noteScroll();
+  [parameters, kept] = [new URLSearchParams(address), { ...kept, ...noted }];
+  if (how === "push" && address !== location.search) history.pushState(kept, "", address);
+  else if (how !== "draft") history.replaceState(kept, "", address);
+  render();
+}
+
+function noteScroll() {
+  kept = { ...kept, scroll: scrollY };
+  history.replaceState({ ...history.state, scroll: scrollY }, "");
+}
+
+/** @param {() => void} draw Called now, and whenever the state changes. */
+export function watch(draw) {
+  render = draw;
+  addEventListener("popstate", () => {
+    [parameters, kept] = [read(), readNotes()];
+    render();
+  });
+  addEventListener("beforeunload", noteScroll);
+  addEventListener("click", (event) => {
+    const address = event.target instanceof Element && event.target.closest("a")?.search;
+    if (!address || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    visit(address, "push", { scroll: 0 });
+    scrollTo(0, 0);
+  });
+  render();
 }

@@ -1,18 +1,12 @@
-// What is known of the position: finding it out, and the panel beside the board.
+// The panel beside the board: what is known of the position.
 
 import { conventions } from "./address.js";
-import { ask, pause } from "./api.js";
 import { byId, make, table } from "./dom.js";
 import { tint } from "./grid.js";
-import { showPicture } from "./picture.js";
-import { letter, sentence, typeset, winner } from "./words.js";
+import { showPicture, sided } from "./picture.js";
+import { letter, typeset, winner } from "./words.js";
 
 /** @typedef {import("./api.js").Query} Query */
-
-/** A search cannot be called off, so none starts until the board has been still for this long. */
-const STILL_MS = 250;
-/** The text of a longer value would not fit in a request. */
-const LONGEST_SENT = 2000;
 
 /**
  * The regions with room for a domino. A lone square is worth 0.
@@ -45,27 +39,24 @@ function nimSum(position, nimber) {
   ];
 }
 
-/**
- * @param {Query | undefined} record
- * @param {{ missing: string, problem?: string }} gaps What to say of whatever is not in it.
- */
-function show(record, { missing, problem = "" }) {
-  const text = (/** @type {string | null | undefined} */ value) =>
-    value ? typeset(value) : missing;
-  byId("value").textContent = text(record?.value);
-  byId("value").classList.toggle("long", text(record?.value).length > 28);
+/** @param {import("./inquiry.js").Known} known */
+export function showAnalysis({ record, problem, searching, thermograph }) {
+  byId("value").textContent = typeset(record?.value);
+  byId("value").classList.toggle("long", typeset(record?.value).length > 28);
   byId("source").replaceChildren(record?.outcome ? badge(record.source) : "");
+  byId("searching").hidden = !searching;
   const outcome = record?.outcome;
   byId("winner").replaceChildren(
-    ...(outcome ? [make("b", { class: "outcome" }, outcome), winner(outcome)] : []),
+    ...(outcome
+      ? [make("b", { class: "outcome" }, outcome), winner(outcome)]
+      : ["Who wins is unknown."]),
   );
-  byId("unknown").textContent = problem;
-  byId("summary").replaceChildren("Value: ", make("b", { class: "value" }, text(record?.value)));
-  byId("analysis").ariaBusy = "false";
+  byId("unknown").textContent = problem ?? "";
+  byId("summary").replaceChildren("Value: ", make("b", { class: "value" }, typeset(record?.value)));
 
   const rows = regionsOf(record).map((region, nth) => [
     make("span", { class: `swatch ${tint(nth)}` }, letter(nth)),
-    make("span", { class: "value" }, text(region.value)),
+    make("span", { class: "value" }, typeset(region.value)),
     String(region.cells),
     region.value ? badge(region.source) : "",
   ]);
@@ -84,53 +75,10 @@ function show(record, { missing, problem = "" }) {
   };
   byId("facts").replaceChildren(
     ...Object.entries(facts).map(([name, fact]) =>
-      make(
-        "div",
-        {},
-        make("dt", {}, name),
-        make("dd", { class: "value" }, fact ? typeset(fact) : "?"),
-      ),
+      make("div", {}, make("dt", {}, name), make("dd", { class: "value" }, typeset(fact))),
     ),
   );
-  if (!record?.value) byId("thermograph").replaceChildren();
-}
-
-/**
- * Shows what the tables have at once, and then what a search adds.
- * @param {string} position
- * @param {AbortSignal} signal
- * @returns {Promise<{ known?: Query, whole: Promise<Query | undefined> }>} Before and after it.
- */
-export async function analyse(position, signal) {
-  byId("analysis").ariaBusy = "true";
-  const no_search = String(conventions().game !== "nimble");
-  const stored = await ask("api/query", { position, no_search }, signal);
-  if (!stored.pastLimit) {
-    show(stored.data, { missing: "unknown", problem: stored.error && sentence(stored.error) });
-    return { known: stored.data, whole: Promise.resolve(stored.data) };
-  }
-  // A board's table may know who wins, where nothing knows the value.
-  const labelled = await ask("api/query", { position, only: "outcomes", no_search }, signal);
-  const known = labelled.data ? { ...stored.data, ...labelled.data } : stored.data;
-  show(known, { missing: "searching…" });
-  const search = async () => {
-    await pause(STILL_MS, signal);
-    const { data, error, pastLimit } = await ask("api/query", { position }, signal);
-    const record = error && labelled.data ? { ...data, ...labelled.data } : (data ?? known);
-    const advice = pastLimit ? " Cover more squares to make it smaller." : "";
-    show(record, { missing: "unknown", problem: error && sentence(error) + advice });
-    return record;
-  };
-  return { known, whole: search() };
-}
-
-/**
- * @param {Query | undefined} record
- * @param {AbortSignal} signal
- */
-export async function showThermograph(record, signal) {
-  if (!record?.value || conventions().game !== "domineering") return;
-  const text = record.value.length > LONGEST_SENT ? `[${record.position}]` : record.value;
-  const alt = `Thermograph: the walls rise from ${record.left_stop} and ${record.right_stop} to a mast at ${record.mean}.`;
-  showPicture(byId("thermograph"), await ask("page/thermograph", { text }, signal), alt);
+  const alt = `Thermograph: the walls rise from ${record?.left_stop} and ${record?.right_stop} to a mast at ${record?.mean}.`;
+  if (thermograph) showPicture(byId("thermograph"), sided(thermograph), alt);
+  else byId("thermograph").replaceChildren();
 }

@@ -1,6 +1,7 @@
 // Requests to the server, and the records that come back.
 
 import { conventions } from "./address.js";
+import { Failure } from "./tasks.js";
 
 /**
  * @typedef {"L" | "R" | "N" | "P"} Outcome
@@ -18,11 +19,13 @@ import { conventions } from "./address.js";
  *   cells: number, shapes: number, free_shapes: number, outcomes: Record<Outcome, number>,
  *   numbers: number, distinct_values: number, max_temperature: string | null,
  * }} Census
+ * @typedef {{ position: string, cells: number, count: number, value?: string, temperature?: string }} Group
  * @typedef {{ set: string, covers: string, bytes: number }} TableSet
  * @typedef {{
- *   "api/query": Query, "api/moves": Move[], "api/find": Query[], "api/stats": Census[],
+ *   "api/query": Query, "api/moves": Move[], "api/find": (Query | Group)[], "api/stats": Census[],
  *   "api/info": TableSet[], "page/position": string, "page/thermograph": string,
- *   "page/tree": string, "page/chart": string,
+ *   "page/tree": string, "page/chart": string, "page/reach": string,
+ *   "api/reach": { reachable: boolean }, "page/guess": Pick<Move, "cells">,
  * }} Routes
  */
 
@@ -33,49 +36,32 @@ import { conventions } from "./address.js";
  */
 
 /**
- * Asks in the page's conventions. It rejects only if `signal` is aborted.
+ * Asks in the page's conventions. Bad input and a search past its limits are answers too.
  * @template {keyof Routes} Route
  * @param {Route} route
  * @param {Record<string, string>} parameters
  * @param {AbortSignal} signal
  * @returns {Promise<Answer<Routes[Route]>>}
+ * @throws {Failure}
  */
 export async function ask(route, parameters, signal) {
   const query = new URLSearchParams({ ...conventions(), notation: "pretty", ...parameters });
+  let response, body;
   try {
-    const response = await fetch(`${route}?${query}`, { signal });
+    response = await fetch(`${route}?${query}`, { signal });
     const isJson = response.headers.get("content-type") === "application/json";
-    const body = await (isJson ? response.json() : response.text());
-    signal.throwIfAborted();
-    if (response.ok) return { data: body };
-    const error = body.error ?? `the server answered with status ${response.status}`;
-    return { data: body.partial, error, pastLimit: response.status === 422 };
+    body = await (isJson ? response.json() : response.text());
   } catch {
     signal.throwIfAborted();
-    return { error: "the server does not answer; check that domtb serve is still running" };
+    throw new Failure("The server does not answer. Check that it is still running.");
   }
-}
-
-/**
- * @param {number} milliseconds
- * @param {AbortSignal} signal
- */
-export async function pause(milliseconds, signal) {
-  await new Promise((resolve) => setTimeout(resolve, milliseconds));
   signal.throwIfAborted();
-}
-
-/** Gives a way to run tasks of which only the newest counts, so that no stale answer is shown. */
-export function newestOnly() {
-  let running = new AbortController();
-  return async (/** @type {(signal: AbortSignal) => Promise<unknown>} */ task) => {
-    running.abort();
-    running = new AbortController();
-    const { signal } = running;
-    try {
-      await task(signal);
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    }
-  };
+  if (response.ok) return { data: body };
+  const error = body.error ?? `its status was ${response.status}`;
+  // These are of a request that is too long for the server to read.
+  if ([414, 431].includes(response.status)) return { error: "that is too long to send" };
+  if ([400, 422].includes(response.status)) {
+    return { data: body.partial, error, pastLimit: response.status === 422 };
+  }
+  throw new Failure(`The server could not answer: ${error}.`);
 }

@@ -1,5 +1,5 @@
 // What stands on the board. Both kinds are grids, and neither is changed once it is made.
-// The rules are not here: moves and values come from the server.
+// Each knows its legal moves, so that play never waits. Who wins is the server's to say.
 
 /**
  * @typedef {import("./api.js").Move} Move
@@ -36,6 +36,12 @@ export class Squares {
     this.dominoes = dominoes;
     this.rows = empty.length;
     this.columns = empty[0].length;
+  }
+
+  /** @param {string} position */
+  static spells(position) {
+    const rows = position.split("|");
+    return rows.every((row) => /^[.#]+$/.test(row) && row.length === rows[0].length);
   }
 
   /** @param {string} position As records spell it. */
@@ -81,9 +87,37 @@ export class Squares {
     return new Squares(this.empty.with(row, this.empty[row].with(column, empty)), kept);
   }
 
+  /** The parameters of an address that give this board. */
+  address() {
+    return { position: String(this), squares: null };
+  }
+
+  /**
+   * The legal moves, in reading order.
+   * @param {import("./address.js").Player | null} player Nobody in Cram, which allows both ways.
+   * @returns {Area[]}
+   */
+  moves(player) {
+    const heights = player ? [player === "vertical" ? 2 : 1] : [1, 2];
+    const all = this.empty.flatMap((line, row) =>
+      line.flatMap((empty, column) =>
+        empty ? heights.map((height) => ({ row, column, height, width: 3 - height })) : [],
+      ),
+    );
+    return all.filter((it) => this.empty[it.row + it.height - 1]?.[it.column + it.width - 1]);
+  }
+
+  /**
+   * A move in an address: `v2.3` is a vertical domino from row 2, column 3.
+   * @param {Area} area
+   */
+  name({ row, column, height }) {
+    return `${height === 2 ? "v" : "h"}${row + 1}.${column + 1}`;
+  }
+
   /**
    * Where a move lands.
-   * @param {Move} move
+   * @param {Pick<Move, "cells">} move
    * @returns {Area[]}
    */
   areas({ cells = [] }) {
@@ -142,10 +176,38 @@ export class Strip {
     this.columns = columns;
   }
 
-  /** @param {string} position As records spell it. */
-  static from(position) {
+  /** @param {string} position */
+  static spells(position) {
+    return /^\{(\d+(,\d+)*)?\}$/.test(position);
+  }
+
+  /**
+   * @param {string} position As records spell it, though in any order.
+   * @param {number} squares The least length of the strip.
+   */
+  static from(position, squares = 8) {
     const coins = position.slice(1, -1).split(",").map(Number);
-    return new Strip(coins, Math.max(7, ...coins) + 1);
+    return new Strip(coins, Math.max(squares, Math.max(...coins) + 1));
+  }
+
+  /** The parameters of an address that give this strip, with each coin in its own row. */
+  address() {
+    return { position: `{${this.coins}}`, squares: String(this.columns) };
+  }
+
+  /** @returns {Area[]} */
+  moves() {
+    return this.coins.flatMap((square, row) =>
+      times(square, (column) => ({ row, column, height: 1, width: 1 })),
+    );
+  }
+
+  /**
+   * A move in an address: `c2.0` takes the second coin to square 0.
+   * @param {Area} area
+   */
+  name({ row, column }) {
+    return `c${row + 1}.${column}`;
   }
 
   toString() {
@@ -186,7 +248,7 @@ export class Strip {
 
   /**
    * Where a move lands, for each coin that can make it.
-   * @param {Move} move
+   * @param {Partial<Move>} move
    * @returns {Area[]}
    */
   areas({ from, to = 0 }) {

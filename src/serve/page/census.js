@@ -1,12 +1,13 @@
 // The census view: charts and counts by size of region, and what the tables cover.
 
 import { conventions } from "./address.js";
-import { ask, newestOnly } from "./api.js";
+import { ask } from "./api.js";
 import { byId, make, table } from "./dom.js";
-import { showPicture } from "./picture.js";
+import { showPicture, sided } from "./picture.js";
+import { Task } from "./tasks.js";
 import { sentence, typeset } from "./words.js";
 
-const run = newestOnly();
+const task = new Task("census");
 
 /** @param {number} count */
 const thousands = (count) => count.toLocaleString("en");
@@ -63,7 +64,7 @@ async function showSets(signal) {
   );
 }
 
-export function open() {
+export function render() {
   // Nimble has no regions to count, and Cram has nothing hot.
   const plots = { domineering: ["outcomes", "temperatures"], cram: ["outcomes"], nimble: [] }[
     conventions().game
@@ -72,14 +73,22 @@ export function open() {
     byId(id)
       .closest("section")
       ?.toggleAttribute("hidden", plots.length === 0);
-  void run((signal) => {
-    const charts = plots.map(async (plot) =>
-      showPicture(
-        byId(plot),
-        await ask("page/chart", { plot }, signal),
-        `A chart of ${plot} by size of region`,
-      ),
-    );
-    return Promise.all([...charts, showSets(signal), plots.length && showCounts(signal)]);
+  void task.run([conventions()], async (signal) => {
+    for (const id of ["outcomes", "temperatures", "sets", "counts"]) {
+      byId(id).replaceChildren(make("p", { class: "hint loading" }, "Loading…"));
+    }
+    const charts = plots.map(async (plot) => {
+      const chart = await ask("page/chart", { plot }, signal);
+      const alt = `A chart of ${plot} by size of region`;
+      showPicture(byId(plot), plot === "outcomes" ? sided(chart) : chart, alt);
+    });
+    // One part that fails leaves the others to finish.
+    const parts = [...charts, showSets(signal), plots.length && showCounts(signal)];
+    await Promise.allSettled(parts);
+    signal.throwIfAborted();
+    for (const waiting of document.querySelectorAll("#census-view .loading")) {
+      waiting.textContent = "This could not be loaded.";
+    }
+    await Promise.all(parts);
   });
 }

@@ -1,14 +1,20 @@
-// The search view: a form of conditions, and the shapes that meet them.
+// The search view: a form of conditions, and the shapes that meet them, a page at a time.
 
-import { conventions, link, parameter, remember } from "./address.js";
-import { ask, newestOnly } from "./api.js";
+import { conventions, go, link, notes, parameter } from "./address.js";
+import { ask } from "./api.js";
 import { Squares } from "./board.js";
 import { byId, make, typed } from "./dom.js";
-import { thumbnail } from "./picture.js";
+import { NO_MOVES } from "./game.js";
+import { showPicture, thumbnail } from "./picture.js";
+import { Task } from "./tasks.js";
 import { counted, sentence, typeset } from "./words.js";
 
-/** How many shapes come at first, and at most. Each "Show more" doubles them. */
-const [FIRST_SHOWN, MOST_SHOWN] = [48, 768];
+/** @typedef {import("./api.js").Query | import("./api.js").Group} Found */
+
+/** An answer holds at most 1,000 records. */
+const [PAGE, MOST_PAGES] = [48, 20];
+/** The fields that take a range, by their labels. */
+const RANGES = { temperature: "Temperature", cells: "Squares" };
 
 /** @type {Record<string, Record<string, Record<string, string>>>} */
 const EXAMPLES = {
@@ -24,81 +30,165 @@ const EXAMPLES = {
     "every value": { distinct: "true" },
     "second player wins": { outcome: "P" },
   },
-  nimble: {},
 };
 
 const form = typed("search", HTMLFormElement);
+const dialog = typed("reach", HTMLDialogElement);
 const fields = [...form.querySelectorAll("input"), ...form.querySelectorAll("select")];
-const noConditions = Object.fromEntries(fields.map((field) => [field.name, null]));
-const run = newestOnly();
-let shown = FIRST_SHOWN;
+const noSearch = Object.fromEntries([...fields, { name: "page" }].map((it) => [it.name, null]));
+const [finding, reaching] = [new Task("search"), new Task("search")];
 
-/** @param {import("./api.js").Query} record */
-function card({ position, value, temperature, outcome, regions }) {
-  const heat = conventions().game === "domineering" ? ` · t = ${typeset(temperature)}` : "";
-  const anchor = make(
-    "a",
-    { href: link({ ...noConditions, view: "board", mode: null, position }) },
-    thumbnail(Squares.from(position)),
-    make("span", { class: "value", title: typeset(value) }, typeset(value)),
-    make("small", {}, `${counted(regions?.[0].cells ?? 0, "square")} · ${outcome}${heat}`),
-  );
-  return make("li", {}, anchor);
-}
+const isPartisan = () => conventions().game === "domineering";
 
-/** The conditions in the form, but for those that this game does not show. */
+/**
+ * `1-2`, `1 to 2` and `1..2` are one range. A minus that follows no digit is a sign.
+ * @param {string} text
+ */
+const range = (text) => text.replaceAll("−", "-").replace(/(\d)\s*(?:[-–—]|to)\s*/, "$1..");
+
+/** Fills in the form from the address, and gives the conditions that this game has. */
 function conditions() {
-  const given = fields.filter(
-    (field) => field.offsetParent && (field.type !== "checkbox" || field.matches(":checked")),
-  );
-  return Object.fromEntries(
-    given.map((field) => [field.name, field.value.trim()]).filter(([, value]) => value),
+  /** @type {Record<string, string>} */
+  const given = {};
+  for (const option of form.querySelectorAll("option")) {
+    option.disabled = option.matches(".partisan") && !isPartisan();
+  }
+  for (const field of fields) {
+    const value = parameter(field.name) ?? "";
+    if (field instanceof HTMLSelectElement) {
+      field.value = [...field.options].some((it) => it.value === value && !it.disabled)
+        ? value
+        : "";
+    } else if (field.type === "checkbox") field.checked = Boolean(value);
+    else field.value = value;
+    if (value && field.value && (isPartisan() || !field.closest(".partisan"))) {
+      given[field.name] = field.name in RANGES ? range(field.value) : field.value;
+    }
+  }
+  return given;
+}
+
+/**
+ * @param {Found} found
+ * @param {string} note
+ */
+function shape({ position, value, temperature }, note) {
+  const title = value ? typeset(value) : `t = ${typeset(temperature)}`;
+  return make(
+    "a",
+    { href: link({ ...noSearch, ...NO_MOVES, view: "board", mode: null, reach: null, position }) },
+    thumbnail(Squares.from(position)),
+    make("span", { class: "value", title }, title),
+    make("small", {}, note),
   );
 }
 
-function search() {
+/** @param {Found} found */
+function card(found) {
+  if ("count" in found) {
+    const { value, temperature = "", cells, count } = found;
+    const members = link({ ...(value ? { value } : { temperature }), by: null, page: null });
+    const all = make("a", { class: "more", href: members }, counted(count, "shape"));
+    return make("li", {}, shape(found, `from ${counted(cells, "square")}`), all);
+  }
+  const heat = isPartisan() ? ` · t = ${typeset(found.temperature)}` : "";
+  const size = counted(found.regions?.[0].cells ?? 0, "square");
+  return make("li", {}, shape(found, `${size} · ${found.outcome}${heat}`));
+}
+
+/**
+ * Says under a card whether its shape can arise in play.
+ * @param {HTMLElement} card
+ * @param {string} position
+ * @param {AbortSignal} signal
+ */
+async function addReach(card, position, signal) {
+  const button = make("button", { class: "more arises" });
+  button.addEventListener("click", () => go({ reach: position }));
+  card.append(button);
+  const { data } = await ask("api/reach", { position }, signal);
+  if (data) button.append(data.reachable ? "can arise: see how" : "cannot arise: see why");
+  else button.remove();
+}
+
+/**
+ * @param {number} page From 1.
+ * @param {AbortSignal} signal
+ */
+async function search(page, signal) {
   const { hottest, ...asked } = conditions();
-  remember({ ...noConditions, ...conditions() });
+  const [status, start, isHottest] = [byId("found"), (page - 1) * PAGE, hottest && !asked.by];
   // One more than is shown tells whether there are more.
-  asked[hottest ? "hottest" : "limit"] = String(shown + 1);
-  byId("found").textContent = "Searching…";
-  void run(async (signal) => {
-    const { data = [], error } = await ask("api/find", asked, signal);
-    const more = data.length > shown;
-    const count = more ? `The first ${shown} shapes` : counted(data.length, "shape");
-    const order = `, ${hottest ? "hottest" : "smallest"} first`;
-    const found = `${count}${data.length > 1 ? order : ""}. Click a shape to open it.`;
-    byId("found").textContent = error
-      ? sentence(error)
-      : data.length
-        ? found
-        : "No shape in the tables matches.";
-    byId("found").classList.toggle("problem", Boolean(error));
-    byId("gallery").replaceChildren(...data.slice(0, shown).map(card));
-    byId("more").hidden = !more || shown >= MOST_SHOWN;
+  asked[isHottest ? "hottest" : "limit"] = String(start + PAGE + 1);
+  if (asked.by) delete asked.distinct;
+  status.textContent = "Searching…";
+  status.classList.remove("problem");
+  for (const id of ["gallery", "pages"]) byId(id).replaceChildren();
+  const { data = [], error } = await ask("api/find", asked, signal);
+
+  const [shown, more] = [data.slice(start, start + PAGE), data.length > start + PAGE];
+  const noun = asked.by ?? "shape";
+  const count =
+    more || page > 1
+      ? `${noun}s ${start + 1} to ${start + shown.length}`
+      : counted(shown.length, noun);
+  const order = isHottest || asked.by === "temperature" ? "hottest" : "smallest";
+  const found = `${count}${data.length > 1 ? `, ${order} first` : ""}. Click a shape to open it`;
+  const none = data.length ? "the results end before this page" : "no shape in the tables matches";
+  const labelled = (/** @type {string} */ text) =>
+    Object.entries(RANGES).reduce(
+      (it, [name, label]) => it.replace(`for '${name}'`, `for ${label}`),
+      text,
+    );
+  status.textContent = sentence(error ? labelled(error) : shown.length ? found : none);
+  status.classList.toggle("problem", Boolean(error));
+
+  const turn = (/** @type {number} */ to, /** @type {string} */ name) =>
+    make("a", { href: link({ page: to > 1 ? String(to) : null, reach: null }) }, name);
+  const next =
+    page < MOST_PAGES ? turn(page + 1, "Next page") : "Narrow the search to see the rest.";
+  byId("pages").append(page > 1 ? turn(page - 1, "Previous page") : "", more ? next : "");
+  const cards = shown.map(card);
+  byId("gallery").append(...cards);
+  const reaches = asked.by || !isPartisan() ? [] : shown;
+  const added = reaches.map(({ position }, nth) => addReach(cards[nth], position, signal));
+  scrollTo(0, notes().scroll);
+  await Promise.all(added);
+}
+
+function showReach() {
+  const text = parameter("reach");
+  if (!text) {
+    reaching.stop();
+    return dialog.close();
+  }
+  if (!dialog.open) dialog.showModal();
+  void reaching.run([text], async (signal) => {
+    byId("reach-picture").replaceChildren("Loading…");
+    const alt = "A game in which the shape arises, or the squares that prevent one";
+    showPicture(byId("reach-picture"), await ask("page/reach", { text }, signal), alt);
   });
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  shown = FIRST_SHOWN;
-  search();
+  const given = [...new FormData(form)].map(([name, value]) => [name, String(value).trim()]);
+  finding.stop();
+  go({ ...noSearch, ...Object.fromEntries(given) });
 });
-byId("more").addEventListener("click", () => {
-  shown *= 2;
-  search();
+dialog.addEventListener("close", () => {
+  if (parameter("view") === "search" && parameter("reach")) go({ reach: null });
 });
 
-/** Runs the search of the address. */
-export function open() {
-  for (const field of fields) {
-    if (field instanceof HTMLInputElement && field.type === "checkbox")
-      field.checked = Boolean(parameter(field.name));
-    else field.value = parameter(field.name) ?? "";
-  }
-  const examples = Object.entries(EXAMPLES[conventions().game]).map(([name, example]) =>
-    make("a", { href: link({ ...noConditions, ...example }) }, name),
+export function render() {
+  const { game } = conventions();
+  if (game === "nimble") return finding.stop();
+  const examples = Object.entries(EXAMPLES[game]).map(([name, example]) =>
+    make("a", { href: link({ ...noSearch, ...example }) }, name),
   );
-  byId("examples").replaceChildren(examples.length ? "Try:" : "", ...examples);
-  search();
+  byId("examples").replaceChildren("Try:", ...examples);
+  const page = Math.min(Math.max(parseInt(parameter("page") ?? "") || 1, 1), MOST_PAGES);
+  // The links of the results hold the rest of the address, so they follow all of it.
+  void finding.run([link({ reach: null })], (signal) => search(page, signal));
+  showReach();
 }

@@ -116,19 +116,22 @@ export function drawBoard(board, values, editing) {
 }
 
 /**
- * Reports strokes on the board: a click or a key is a stroke of one square.
+ * Reports strokes on the board: a click, a tap or a key is a stroke of one square. A finger that
+ * moves scrolls the page.
  * @param {{ start: AtSquare, reach: AtSquare, end: () => void }} stroke
  */
 export function onStroke(stroke) {
   /** @type {{ x: number, y: number } | null} */
   let last = null;
+  let isFinger = false;
   const squareOf = (/** @type {unknown} */ target) => {
     const button = target instanceof Element ? target.closest("#squares button:enabled") : null;
     const [row, column] = button?.getAttribute("data-key")?.split(",").map(Number) ?? [];
     return button ? { row, column } : null;
   };
   frame.addEventListener("pointerdown", (event) => {
-    const square = event.button === 0 && event.isPrimary && squareOf(event.target);
+    isFinger = event.pointerType !== "mouse";
+    const square = !isFinger && event.button === 0 && event.isPrimary && squareOf(event.target);
     if (!square) return;
     // The squares are redrawn during the stroke, so it is the frame that holds on to the pointer.
     frame.setPointerCapture(event.pointerId);
@@ -153,7 +156,7 @@ export function onStroke(stroke) {
     stroke.end();
   });
   squares.addEventListener("click", (event) => {
-    const square = event.detail === 0 && squareOf(event.target);
+    const square = (event.detail === 0 || isFinger) && squareOf(event.target);
     if (!square) return;
     stroke.start(square.row, square.column);
     stroke.end();

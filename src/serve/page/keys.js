@@ -42,6 +42,28 @@ export function useArrows(group) {
   group.addEventListener("focusin", () => stopAt(group, document.activeElement ?? undefined));
 }
 
+/** @param {Element[]} elements */
+const keysOf = (elements) => String(elements.map((it) => it.tagName + it.getAttribute("data-key")));
+
+/**
+ * Makes an element the same as another.
+ * @param {Element} old
+ * @param {Element} fresh
+ */
+function update(old, fresh) {
+  for (const name of old.getAttributeNames()) fresh.hasAttribute(name) || old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) {
+    // The page's policy lets a style be set only through its properties.
+    if (name === "style" && old instanceof HTMLElement) old.style.cssText = value;
+    else old.setAttribute(name, value);
+  }
+  const [inner, only] = [old.firstElementChild, fresh.firstElementChild];
+  if (inner?.tagName === "BUTTON" && only?.tagName === "BUTTON") update(inner, only);
+  else if (!old.isEqualNode(fresh)) {
+    old.replaceChildren(...fresh.childNodes);
+  }
+}
+
 /**
  * Replaces a group's contents and keeps the keyboard's place: on the button with the same
  * `data-key`, or else the first. While there is none, the focus waits on `rest`.
@@ -52,7 +74,10 @@ export function useArrows(group) {
 export function refill(group, children, rest) {
   const focused = group.contains(document.activeElement) || document.activeElement === rest;
   const key = group.querySelector("[tabindex='0']")?.getAttribute("data-key");
-  group.replaceChildren(...children);
+  // Elements that stay in the page keep a click that has begun on them.
+  if (keysOf([...group.children]) === keysOf(children)) {
+    children.forEach((child, nth) => update(group.children[nth], child));
+  } else group.replaceChildren(...children);
   const buttons = buttonsOf(group);
   const stop = buttons.find((button) => button.dataset.key === key) ?? buttons.at(0);
   stopAt(group, stop);

@@ -1,29 +1,33 @@
-// Opens the view that the address names, and again whenever the game or Left changes.
+// Draws the view that the address names, whenever the address changes.
 
-import { conventions, oneOf, remember } from "./address.js";
-import { open as census } from "./census.js";
+import { conventions, go, link, oneOf, watch } from "./address.js";
+import { render as census } from "./census.js";
 import { byId, choose, onChoice } from "./dom.js";
-import { open as board } from "./explorer.js";
-import { open as search } from "./gallery.js";
+import { render as board } from "./explorer.js";
+import { render as search } from "./gallery.js";
+import { carriedTo, current } from "./game.js";
+import { keepOnly } from "./tasks.js";
 
-const view = oneOf("view", ["board", "search", "census"]);
+const VIEWS = /** @type {const} */ (["board", "search", "census"]);
 
-/** @param {import("./address.js").Changes} changes */
-function show(changes) {
-  remember(changes);
-  const { game, left } = conventions();
+// Where the address names nobody Left starts, which must not change a game that has begun.
+onChoice("left", (left) => go({ left, to_move: current().first }));
+onChoice("game", (game) =>
+  go({ game, page: null, reach: null, ...carriedTo(game) }, "push", { undo: [] }),
+);
+
+watch(() => {
+  const [{ game, left }, view] = [conventions(), oneOf("view", VIEWS)];
   choose("game", game);
   choose("left", left);
   document.body.dataset.game = game;
-  void { board, search, census }[view]();
-}
-
-onChoice("left", (left) => show({ left }));
-onChoice("game", (game) => {
-  // Domineering and Cram share their boards, but coins are no board.
-  const keepsPosition = game !== "nimble" && conventions().game !== "nimble";
-  show(keepsPosition ? { game } : { game, position: null });
+  for (const name of VIEWS) {
+    const tab = document.querySelector(`nav [data-view="${name}"]`);
+    tab?.setAttribute("href", link({ view: name }));
+    tab?.setAttribute("aria-current", name === view ? "page" : "false");
+    byId(`${name}-view`).hidden = name !== view;
+  }
+  if (view !== "search") document.querySelector("dialog")?.close();
+  keepOnly(view);
+  ({ board, search, census })[view]();
 });
-document.querySelector(`nav [data-view="${view}"]`)?.setAttribute("aria-current", "page");
-byId(`${view}-view`).hidden = false;
-show({});

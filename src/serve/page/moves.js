@@ -1,68 +1,83 @@
-// The legal moves: as marks on the board, and as a list under it.
+// The legal moves: as marks on the board, and as a list under it once they are judged.
 
 import { Squares } from "./board.js";
 import { byId, make } from "./dom.js";
+import { current, play } from "./game.js";
 import { lie, placed } from "./grid.js";
 import { refill, useArrows } from "./keys.js";
 import { thumbnail } from "./picture.js";
-import { typeset } from "./words.js";
+import { counted, typeset } from "./words.js";
 
 const [frame, marks, list] = [byId("board"), byId("marks"), byId("moves")];
-useArrows(marks);
-useArrows(list);
+
+for (const group of [marks, list]) {
+  useArrows(group);
+  group.addEventListener("click", ({ target }) => {
+    const name = target instanceof Element && target.closest("button")?.dataset.key;
+    const { board, legal, byComputer } = current();
+    const area = legal.find((it) => board.name(it) === name);
+    if (!area || byComputer) return;
+    if (group === list) frame.focus();
+    play(area);
+  });
+}
+
+/**
+ * "wins", "loses" or "unknown", for each legal move.
+ * @param {import("./game.js").Game} game
+ * @param {import("./inquiry.js").Known} known
+ */
+export function verdicts({ board, legal }, { judged, wins }) {
+  const named = new Map(
+    judged.flatMap((move) => board.areas(move).map((area) => [board.name(area), move.wins])),
+  );
+  return legal.map((area) => {
+    const verdict = wins && named.get(board.name(area));
+    return verdict === undefined ? "unknown" : verdict ? "wins" : "loses";
+  });
+}
 
 /**
  * @param {import("./board.js").Board} board
- * @param {import("./api.js").Move[]} moves
- * @param {{ hints: boolean, playing: boolean, play: (area: import("./board.js").Area) => void }} how
+ * @param {import("./api.js").Move} move
  */
-export function showMoves(board, moves, { hints, playing, play }) {
-  const verdict = (/** @type {import("./api.js").Move} */ move) => (move.wins ? "wins" : "loses");
-  const spots = moves.flatMap((move) => board.areas(move).map((area) => ({ move, area })));
-  // In reading order, so that the first to get the focus gives nothing away.
-  spots.sort(
-    (a, b) =>
-      a.area.row - b.area.row || a.area.column - b.area.column || a.area.height - b.area.height,
+function card(board, move) {
+  const [[area], verdict] = [board.areas(move), move.wins ? "wins" : "loses"];
+  const value = move.value ? typeset(move.value) : "value unknown";
+  const label = `${board.describe(area)}: ${verdict}, ${move.value ? "and leaves the value " : ""}${value}`;
+  const button = make(
+    "button",
+    { "aria-label": label, "data-key": board.name(area) },
+    board instanceof Squares
+      ? thumbnail(board, area)
+      : make("strong", {}, `${move.from} → ${move.to}`),
+    make("span", { class: "field" }, make("i", { class: `mark ${verdict}` }), verdict),
+    move.value ? make("span", { class: "value", title: value }, value) : make("small", {}, value),
   );
-  const markers = spots.map(({ move, area }) => {
-    const label = board.describe(area) + (hints ? `: ${verdict(move)}` : "");
-    const button = make("button", {
-      class: `mark ${hints ? verdict(move) : "plain"}`,
-      "aria-label": label,
-      title: label,
-    });
-    button.disabled = !playing;
-    button.addEventListener("click", () => play(area));
-    return placed(
-      make("div", { class: `spot ${board instanceof Squares ? lie(area) : ""}` }, button),
-      area,
-    );
-  });
-  refill(marks, hints || playing ? markers : [], frame);
+  return make("li", { "data-key": board.name(area) }, button);
+}
 
-  const cards = moves.map((move) => {
-    const [area] = board.areas(move);
-    const button = make(
-      "button",
-      {
-        "aria-label": `${board.describe(area)}: ${verdict(move)}, and leaves the value ${typeset(move.value)}`,
-      },
-      board instanceof Squares
-        ? thumbnail(board, area)
-        : make("strong", {}, `${move.from} → ${move.to}`),
-      make(
-        "span",
-        { class: "field" },
-        make("i", { class: `mark ${verdict(move)}` }),
-        verdict(move),
-      ),
-      make("span", { class: "value", title: typeset(move.value) }, typeset(move.value)),
-    );
-    button.addEventListener("click", () => {
-      frame.focus();
-      play(area);
-    });
-    return make("li", {}, button);
+/**
+ * @param {import("./game.js").Game} game
+ * @param {import("./inquiry.js").Known} known
+ */
+export function showMoves(game, known) {
+  const { board, legal, hints, playing, byComputer } = game;
+  const all = verdicts(game, known);
+  const markers = (byComputer || !(hints || playing) ? [] : legal).map((area, nth) => {
+    const label = board.describe(area) + (hints ? `: ${all[nth]}` : "");
+    const key = { "data-key": board.name(area) };
+    const kind = `mark ${hints ? all[nth] : "plain"}`;
+    const button = make("button", { class: kind, "aria-label": label, title: label, ...key });
+    button.disabled = !playing;
+    const spot = `spot ${board instanceof Squares ? lie(area) : ""}`;
+    return placed(make("div", { class: spot, ...key }, button), area);
   });
-  refill(list, hints ? cards : [], list);
+  refill(marks, markers, frame);
+
+  const cards = hints && !byComputer ? known.judged.map((move) => card(board, move)) : [];
+  const unknown = all.filter((verdict) => verdict === "unknown").length;
+  byId("advice").hidden = cards.length === 0;
+  byId("unjudged").textContent = unknown ? `Unknown: ${counted(unknown, "other move")}.` : "";
+  refill(list, cards, list);
 }

@@ -1,7 +1,21 @@
 // Pictures: those that the server draws, and thumbnails of boards.
 
+import { conventions } from "./address.js";
 import { make } from "./dom.js";
 import { sentence } from "./words.js";
+
+/** The server's colours for Left and Right. On the board, Vertical is blue whoever is Left. */
+const [BLUE, RED] = ["#0072b2", "#d55e00"];
+
+/**
+ * A picture of Left and Right, in the colours that those players have on the board.
+ * @param {import("./api.js").Answer<string>} answer
+ */
+export function sided(answer) {
+  if (conventions().left === "vertical") return answer;
+  const swap = (/** @type {string} */ colour) => (colour === BLUE ? RED : BLUE);
+  return { ...answer, data: answer.data?.replace(new RegExp(`${BLUE}|${RED}`, "g"), swap) };
+}
 
 /**
  * Shows an SVG as an image, in which nothing can run, or else why there is none.

@@ -12,7 +12,8 @@ export const sentence = (message) => `${capital(message)}.`;
  * @param {number} count
  * @param {string} noun
  */
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {import("./address.js").Player} player */
 export const opponent = (player) => (player === "vertical" ? "horizontal" : "vertical");

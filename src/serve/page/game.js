@@ -1,0 +1,146 @@
+// The game that the address describes, and the changes that each action makes to it.
+//
+// The address has the first position and the moves since. Whose turn it is, and who has won, are
+// worked out from those each time, and kept nowhere.
+
+import { PLAYERS, conventions, go, notes, oneOf, parameter } from "./address.js";
+import { Squares, Strip } from "./board.js";
+import { opponent } from "./words.js";
+
+/**
+ * @typedef {import("./board.js").Area} Area
+ * @typedef {import("./board.js").Board} Board
+ * @typedef {"" | "p" | "g"} Maker A person, or the computer: perfectly or by a guess.
+ * @typedef {ReturnType<typeof current>} Game
+ */
+
+const FIRST_BOARD = "..#...|..#...|.#.###|#..#..|...#.#";
+const FIRST_STRIP = "{2,4,7}";
+/** The most rows and columns that are drawn. */
+export const MOST_SIDE = 32;
+const MOST_UNDONE_EDITS = 100;
+/** The parameters of a game, as they are before its first move. */
+export const NO_MOVES = { moves: null, computer: null, once: null };
+
+/**
+ * The board of a position that is spelled as records spell it, if the page can draw it.
+ * @param {string} position
+ * @param {number} [squares] Of a strip.
+ * @returns {Board | null}
+ */
+export function boardOf(position, squares) {
+  const kind = conventions().game === "nimble" ? Strip : Squares;
+  const board = kind.spells(position) ? kind.from(position, squares) : null;
+  return board && Math.max(board.rows, board.columns) <= MOST_SIDE ? board : null;
+}
+
+/** @param {number} moves How many were made before this player's turn. */
+const seat = (moves) => (moves % 2 ? "second" : "first");
+
+export function current() {
+  const { game, left } = conventions();
+  const spelled = parameter("position");
+  const given = boardOf(spelled ?? "", parseInt(parameter("squares") ?? "") || undefined);
+  const first = parameter("to_move") ? oneOf("to_move", PLAYERS) : left;
+  /** @type {Board} */
+  let board = given ?? (game === "nimble" ? Strip.from(FIRST_STRIP) : Squares.from(FIRST_BOARD));
+  let toMove = first;
+  const legal = () => board.moves(game === "domineering" ? toMove : null);
+  const named = (given && parameter("moves")?.split("_")) || [];
+  /** @type {string[]} Each is a move's name and then its maker. */
+  const made = [];
+  for (const move of named) {
+    const area = legal().find((it) => board.name(it) === move.replace(/[pg]$/, ""));
+    if (!area) break;
+    [board, toMove] = [board.after(area), opponent(toMove)];
+    made.push(move);
+  }
+  const [playing, replies] = [parameter("mode") === "play", parameter("replies") !== "off"];
+  const hasTurn = oneOf("computer", ["second", "first"]) === seat(made.length);
+  return {
+    board,
+    first,
+    toMove,
+    made,
+    legal: legal(),
+    /** A position that only the server can read. */
+    unread: given ? null : spelled,
+    hasIllegalMove: made.length < named.length,
+    playing,
+    replies,
+    hints: parameter("hints") !== "off",
+    byComputer: playing && (replies ? hasTurn : Boolean(parameter("once"))),
+  };
+}
+
+/** @param {string | undefined} move */
+export const makerOf = (move) => /** @type {Maker} */ (/[pg]?$/.exec(move ?? "")?.[0]);
+
+/**
+ * The computer's move takes the place of the state before it, so that Back does not land there.
+ * @param {Area} area
+ * @param {Maker} maker
+ */
+export function play(area, maker = "") {
+  const { board, made, replies } = current();
+  const start = made.length ? {} : board.address();
+  const side = replies && !maker ? { computer: seat(made.length + 1) } : null;
+  const moves = [...made, board.name(area) + maker].join("_");
+  go({ ...start, moves, mode: "play", once: null, ...side }, maker ? "replace" : "push");
+}
+
+/** Gives the computer this turn and, if it replies, this side. */
+export function handOver() {
+  const { made, legal, replies, byComputer } = current();
+  if (byComputer || !legal.length) return;
+  go(replies ? { computer: seat(made.length) } : { once: "true" });
+}
+
+/**
+ * Makes a change that Undo can take back.
+ * @param {import("./address.js").Changes} changes
+ */
+function revise(changes) {
+  const names = ["position", "squares", "to_move", ...Object.keys(NO_MOVES)];
+  const before = Object.fromEntries(names.map((name) => [name, parameter(name)]));
+  go(changes, "push", { undo: [...notes().undo, before].slice(-MOST_UNDONE_EDITS) });
+}
+
+/**
+ * Starts afresh from a board, with a person to move.
+ * @param {Board} board
+ * @param {import("./address.js").Player} [toMove]
+ */
+export function setUp(board, toMove) {
+  const { playing, first, toMove: next } = current();
+  revise({ ...board.address(), ...NO_MOVES, to_move: toMove ?? (playing ? first : next) });
+}
+
+/** The same first position, and the same sides. */
+export function newGame() {
+  if (current().made.length) revise({ moves: null, once: null });
+}
+
+export const canUndo = () => current().made.length + notes().undo.length > 0;
+
+/** Takes back a move with its reply, and leaves that turn to a person; or else an edit. */
+export function undo() {
+  const [{ made, replies }, edits] = [current(), notes().undo];
+  if (made.length) {
+    const isReply = replies && made.length > 1 && makerOf(made.at(-1)) && !makerOf(made.at(-2));
+    const kept = made.slice(0, isReply ? -2 : -1);
+    const side = replies ? { computer: seat(kept.length + 1) } : null;
+    go({ moves: kept.join("_"), once: null, ...side });
+  } else if (edits.length) go(edits[edits.length - 1], "push", { undo: edits.slice(0, -1) });
+}
+
+/**
+ * Domineering and Cram share their boards but not their moves, and coins are no board.
+ * @param {string} game
+ */
+export function carriedTo(game) {
+  const { board, toMove } = current();
+  const isKept = game !== "nimble" && board instanceof Squares;
+  const position = isKept ? String(board) : null;
+  return { position, squares: null, to_move: isKept ? toMove : null, ...NO_MOVES };
+}
