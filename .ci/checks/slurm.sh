@@ -138,6 +138,9 @@ expect 0 'finished' domtb cluster submit --game cram --cells 12 --wait
 same_as_local cram/cells --game cram --cells 12
 expect 0 'finished' domtb cluster submit --board 4x5 --only values --wait
 same_as_local domineering/4x5 --board 4x5 --only values
+expect 0 'finished' domtb cluster submit --board 8x8 --cells 10 --wait
+expect 0 'finished' domtb cluster submit --board 8x8 --cells 12 --part-slots 30000 --wait
+same_as_local domineering/8x8 --board 8x8 --cells 12
 
 echo "A refusal halfway takes back the jobs before it"
 expect 1 'the site refuses layer 16' domtb cluster submit --cells 16 --sbatch=--hold

@@ -12,6 +12,7 @@ use super::filter::{Conditions, Search};
 use super::npy;
 use super::options::one_of;
 use super::output::{Format, write_to};
+use super::positions::{Labelled, Whole};
 use super::{Failure, Options, Status};
 
 const FORMATS: &[(&str, Format)] = &[
@@ -25,12 +26,14 @@ const FORMATS: &[(&str, Format)] = &[
 /// The text of values is kept for their next shapes, up to this many bytes.
 const KEPT_BYTES: usize = 64 << 20;
 
-/// Write regions with their outcomes and values, as TSV, CSV, JSON Lines or a NumPy array
+/// Write regions or whole positions with their outcomes and values, as TSV, CSV, JSON Lines or a NumPy array
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   domtb export --cells 12 --output regions.tsv
   domtb export --cells 1..10 --all-orientations --output regions.npy
-  domtb export --board 3x4 --format json")]
+  domtb export --board 3x4 --format json
+  domtb export --board 5x6 --only outcomes --sample 100000 --seed 1 --output positions.npy
+  domtb export --game nimble --output strip.csv")]
 pub struct Export {
     #[command(flatten)]
     conditions: Conditions,
@@ -40,6 +43,8 @@ pub struct Export {
     /// How rows are laid out [default: by the file's extension, else tsv]
     #[arg(long, ignore_case = true, value_parser = one_of(FORMATS), default_value = "text", hide_default_value = true)]
     format: Format,
+    #[command(flatten)]
+    whole: Whole,
 }
 
 impl Export {
@@ -58,6 +63,18 @@ impl Export {
         let (search, bar) = (self.conditions.search(options)?, Bar::new(options));
         let progress: &dyn Progress = if to_terminal { &() } else { &bar };
         // A pass that writes nothing comes first, so that a damaged table spoils no pipe.
+        if let Some(positions) = self.whole.positions(options, &self.conditions, &search)? {
+            let count = positions.run(progress, |_| Ok(()))?;
+            return write_to(self.output.as_deref(), |mut out| {
+                let Some(format) = format.of_records() else {
+                    return npy::write_positions(&positions, count, progress, &mut out);
+                };
+                out.write_all(format.header(&positions.specimen()?).as_bytes())?;
+                let row =
+                    |found: Labelled| Ok(out.write_all(format.line(&found.record()).as_bytes())?);
+                positions.run(progress, row).map(drop)
+            });
+        }
         let mut plan = npy::Plan::default();
         search
             .run(progress, |found| if format == Format::Npy { plan.add(found) } else { Ok(()) })?;

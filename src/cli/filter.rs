@@ -85,6 +85,10 @@ where
 {
     let range = text.split_once("..=").or_else(|| text.split_once(".."));
     let end = |text: &str| match text.trim() {
+        // As a number, `1-2` would be -1.
+        text if text.trim_start_matches('-').contains('-') => {
+            Err("a range is written with two dots, as in 1..2".into())
+        }
         "" if range.is_some() => Ok(None),
         text => text.parse().map(Some).map_err(|error: T::Err| error.to_string()),
     };
@@ -111,9 +115,9 @@ fn range<T>(ends: Option<Ends<T>>) -> (std::ops::Bound<T>, std::ops::Bound<T>) {
 
 /// A search that is ready to run, any number of times.
 pub struct Search {
-    tablebase: Tablebase,
-    filter: Filter,
-    limit: u64,
+    pub tablebase: Tablebase,
+    pub filter: Filter,
+    pub limit: u64,
 }
 
 impl Conditions {
@@ -134,7 +138,7 @@ impl Conditions {
     ) -> Status<Search> {
         let temperature = self.temperature.unwrap_or([self.min_temperature, self.max_temperature]);
         if matches!(temperature, [Some(low), Some(high)] if low > high) {
-            return Err(Failure::usage("--min-temperature is above --max-temperature"));
+            return Err(Failure::usage("the least temperature is above the greatest"));
         }
         let mut mean = self.mean.unwrap_or_default().map(|end| end.map(|end| style.seen(end)));
         if style.seen(1) < 0 {

@@ -9,7 +9,8 @@ use super::bar::Bar;
 use super::filter::{Conditions, GROUPINGS, Search};
 use super::options::one_of;
 use super::output::{Format, thousands};
-use super::{Options, Status};
+use super::positions::{Positions, Whole};
+use super::{Failure, Options, Status};
 
 const FORMATS: &[(&str, Format)] = &[
     ("text", Format::Text),
@@ -25,7 +26,7 @@ const MOST_TABLE_ROWS: usize = 10_000;
 /// Search the tables for regions by value, outcome, temperature, mean or size
 ///
 /// Regions come smallest first, each once up to rotation and reflection, in an orientation that
-/// matches.
+/// matches. With --board and --only outcomes, and in Nimble, it is whole positions that are searched.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   domtb find --value '*2' --limit 1
@@ -33,6 +34,8 @@ const MOST_TABLE_ROWS: usize = 10_000;
   domtb find --kind nimber --distinct
   domtb find --kind tiny --reachable --by value --format latex > tinies.tex
   domtb find --board 3x4 --outcome P --count
+  domtb find --board 4x5 --only outcomes --cells 12 --outcome P --sample 10
+  domtb find --game nimble --value '*5'
   domtb find --hottest 12 --format json | domtb draw --output hottest.svg")]
 pub struct Find {
     #[command(flatten)]
@@ -42,6 +45,8 @@ pub struct Find {
     count: bool,
     #[command(flatten)]
     layout: Tabular,
+    #[command(flatten)]
+    whole: Whole,
 }
 
 /// Which regions to give, and whether in groups.
@@ -83,24 +88,48 @@ impl Tabular {
     }
 }
 
+fn list_positions(options: &Options, positions: &Positions) -> Status<u64> {
+    let mut out = options.output();
+    let count = positions.run(&(), |found| {
+        let (record, state, outcome) = (found.record(), found.state, found.outcome);
+        out.record(&record, |out| {
+            Ok(match (found.nimber, record["cells"].as_u64().unwrap_or(0)) {
+                (Some(nimber), _) => writeln!(out, "{outcome}  nimber {nimber:<3} {state}"),
+                (None, cells) => writeln!(out, "{cells:>2} cells  {outcome}  {state}"),
+            }?)
+        })
+    })?;
+    Ok(out.flush().map(|()| count)?)
+}
+
 impl Find {
     pub fn run(self, options: &Options) -> Status {
         let Wanted { conditions, by } = &self.wanted;
         let search = conditions.search(options)?.by(*by, options.left);
+        let positions = self.whole.positions(options, conditions, &search)?;
         if self.count {
-            let count = search.run(&Bar::new(options), |_| Ok(()))?;
+            let count = match &positions {
+                Some(positions) => positions.run(&Bar::new(options), |_| Ok(()))?,
+                None => search.run(&Bar::new(options), |_| Ok(()))?,
+            };
             let record = json!({ "count": count });
             return match self.layout.is_latex() {
                 true => Tabular::write(options, &[record]),
                 false => options.output().last(&record, |out| writeln!(out, "{count}")),
             };
         }
-        let count = match self.layout.is_latex() {
-            true => self.table(options, &search)?,
-            false => self.list(options, &search)?,
+        let count = match (&positions, self.layout.is_latex()) {
+            (Some(_), true) => return Err(Failure::usage("--format latex is for regions")),
+            (Some(positions), false) => list_positions(options, positions)?,
+            (None, true) => self.table(options, &search)?,
+            (None, false) => self.list(options, &search)?,
         };
         if count == 0 && conditions.limit != Some(0) && conditions.hottest != Some(0) {
-            options.note("no region matches");
+            options.note(if positions.is_some() {
+                "no position matches"
+            } else {
+                "no region matches"
+            });
         }
         Ok(())
     }

@@ -11,6 +11,11 @@ use super::output::{bytes, thousands};
 use super::query::{Only, Question};
 use super::{Failure, Options, Status, info, stats};
 
+/// The most squares of an N/P table.
+const MOST_SQUARES: u64 = 48;
+/// The longest short side of a board that has tables of regions.
+const WIDEST: u32 = 16;
+
 /// Build tables, or extend, resume or repair what is there
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -18,13 +23,14 @@ use super::{Failure, Options, Status, info, stats};
   domtb generate --cells 16 --dry-run
   domtb generate --game cram --cells 12
   domtb generate --board 4x5
+  domtb generate --board 8x8 --cells 16
   domtb generate --game nimble --coins 4 --squares 10")]
 pub struct Generate {
-    /// Build every region of up to this many cells [default: 14]
+    /// Build every region of up to this many cells [default: 14, or all that fit --board]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     cells: Option<u32>,
-    /// Build the N/P table of every position of this board, and the values of the regions that fit it
-    #[arg(long, value_name = "RxC", conflicts_with = "cells", value_parser = super::options::board)]
+    /// Build the values of the regions that fit this board and, without --cells, the N/P table of its positions
+    #[arg(long, value_name = "RxC", value_parser = super::options::board)]
     board: Option<(u32, u32)>,
     #[command(flatten)]
     question: Question,
@@ -65,6 +71,8 @@ impl Tuning {
 
 impl Generate {
     const DEFAULT_CELLS: u32 = 14;
+    /// Endgames of this size take seconds on any board.
+    const ENDGAME_CELLS: u32 = 16;
 
     fn generation(&self, game: Game) -> Status<Generation> {
         let (mode, only) = (self.question.mode()?, self.question.only);
@@ -82,7 +90,13 @@ impl Generate {
             (_, Some(_), ..) | (_, _, Some(_), _) => {
                 refuse("--coins and --squares are for --game nimble")
             }
+            (.., Some(_)) if self.cells.is_some() && mode != Mode::Values => refuse(
+                "--misere and --only outcomes build the N/P table of a whole board, and take no --cells",
+            ),
             (.., Some((rows, columns))) => Ok(match (mode, only) {
+                _ if self.cells.is_some() => {
+                    Generation::board_values(game, rows, columns).most_cells(self.cells())
+                }
                 (Mode::Values, None) => Generation::board(game, rows, columns),
                 (Mode::Values, _) => Generation::board_values(game, rows, columns),
                 _ => Generation::board_outcomes(game, rows, columns, mode == Mode::Misere),
@@ -90,44 +104,76 @@ impl Generate {
             _ if mode != Mode::Values => refuse(
                 "--misere and --only outcomes need --board RxC: regions are built from their values, which misère play does not have",
             ),
-            _ => Ok(Generation::cells(game, self.cells.unwrap_or(Self::DEFAULT_CELLS))),
+            _ => Ok(Generation::cells(game, self.cells())),
         }
+    }
+
+    fn cells(&self) -> u32 {
+        self.cells.unwrap_or(Self::DEFAULT_CELLS)
+    }
+
+    /// Why a whole board is refused, if that is what was asked for, and what can be built instead.
+    fn explain(&self, options: &Options, refusal: Error) -> Error {
+        let (Error::Limit(_), Some((rows, columns)), None) = (&refusal, self.board, self.cells)
+        else {
+            return refusal;
+        };
+        let (tables, game) = (&options.tables, options.game());
+        let fits = |run: Generation| run.needs(tables).and_then(|it| it.check(tables)).is_ok();
+        let squares = u64::from(rows) * u64::from(columns);
+        let mut message = advised(&refusal);
+        if squares > MOST_SQUARES && self.question.only != Some(Only::Values) {
+            message = format!(
+                "the tables of {rows}x{columns} cannot be complete on any machine: the board has \
+                 2^{squares} positions, and a table holds at most 2^{MOST_SQUARES} ({message})"
+            );
+        } else if self.question.only.is_none()
+            && !self.question.misere
+            && fits(Generation::board_outcomes(game, rows, columns, false))
+        {
+            message += "; the N/P table alone fits, with --only outcomes";
+        }
+        let (cells, has_endgames) = (Self::ENDGAME_CELLS, rows.min(columns) <= WIDEST);
+        if !self.question.misere && squares > 2 * u64::from(cells) && has_endgames {
+            let game =
+                if game == Game::default() { String::new() } else { format!(" --game {game}") };
+            let folder = tables.to_string_lossy();
+            message += &format!(
+                "; for its endgames run `domtb generate{game} --board {rows}x{columns} --cells {cells} --tables {}`",
+                shlex::try_quote(&folder).unwrap_or_default()
+            );
+        }
+        Error::Limit(message)
     }
 
     pub fn run(self, options: &Options) -> Status {
         let generation =
             self.tuning.apply(self.generation(options.game())?.memory_check(!self.no_memory_check));
+        let (tables, explain) = (&options.tables, |error| self.explain(options, error));
         if self.dry_run {
-            return show_needs(options, generation.needs(&options.tables)?);
+            let needs = generation.needs(tables).map_err(explain)?;
+            return show_needs(options, needs, needs.check(tables).map_err(explain).err());
         }
-        let (tables, game) = (&options.tables, options.game());
-        generation.run(tables, &Bar::new(options)).inspect_err(|error| {
-            if let (Error::Limit(_), Some((rows, columns)), Ok(Mode::Values), None) =
-                (error, self.board, self.question.mode(), self.question.only)
-                && let Ok(needs) =
-                    Generation::board_outcomes(game, rows, columns, false).needs(tables)
-                && needs.check(tables).is_ok()
-            {
-                options.note("the N/P table alone fits, with --only outcomes");
-            }
-        })?;
+        generation.run(tables, &Bar::new(options)).map_err(explain)?;
         let tablebase = options.open()?;
         match (self.board, self.coins.zip(self.squares)) {
+            (board, None) if board.is_none() || self.cells.is_some() => stats::show_census(
+                options,
+                &stats::censuses_within(&tablebase, board, self.cells())?,
+            ),
             (Some((rows, columns)), _) if self.question.only == Some(Only::Values) => {
                 let (rows, columns) = (rows.min(columns), rows.max(columns));
                 info::show_set(options, &tablebase, TableSet::Board { rows, columns })
             }
             (Some(board), _) => stats::show_board(options, &tablebase, board, self.question.misere),
-            (_, Some((coins, squares))) => {
+            (None, strip) => strip.into_iter().try_for_each(|(coins, squares)| {
                 info::show_set(options, &tablebase, TableSet::Nimble { coins, squares })
-            }
-            _ => stats::show_census(options, &tablebase, self.cells.unwrap_or(Self::DEFAULT_CELLS)),
+            }),
         }
     }
 }
 
-fn show_needs(options: &Options, needs: Needs) -> Status {
-    let refusal = needs.check(&options.tables).err();
+fn show_needs(options: &Options, needs: Needs, refusal: Option<Error>) -> Status {
     let record = json!({
         "slots": needs.slots,
         "slots_are_exact": needs.slots_are_exact,

@@ -17,6 +17,7 @@ mod npy;
 pub mod options;
 pub mod output;
 mod play;
+mod positions;
 pub mod query;
 mod reach;
 mod solve;

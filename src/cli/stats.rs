@@ -19,12 +19,13 @@ const OUTCOMES: [Outcome; 4] = [Outcome::L, Outcome::R, Outcome::N, Outcome::P];
   domtb stats --cells 10 --format tsv
   domtb stats --format latex > census.tex
   domtb stats --board 4x5
+  domtb stats --board 8x8 --cells 16
   domtb stats --plot temperatures --output temperatures.svg")]
 pub struct Stats {
     #[command(flatten)]
     subject: Subject,
     /// Draw a chart by size instead
-    #[arg(long, ignore_case = true, conflicts_with = "board")]
+    #[arg(long, ignore_case = true, conflicts_with = "misere")]
     plot: Option<Plot>,
     #[command(flatten)]
     destination: Destination,
@@ -38,21 +39,26 @@ pub struct Subject {
     /// The largest size to show [default: all that have been generated]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     cells: Option<u32>,
-    /// Count the outcomes of all positions of this board
-    #[arg(long, value_name = "RxC", conflicts_with = "cells", value_parser = super::options::board)]
+    /// Count the outcomes of all positions of this board or, with --cells, the regions that fit it
+    #[arg(long, value_name = "RxC", value_parser = super::options::board)]
     pub board: Option<(u32, u32)>,
-    /// Count them for misère play
-    #[arg(long, requires = "board")]
+    /// Count the positions for misère play
+    #[arg(long, requires = "board", conflicts_with = "cells")]
     pub misere: bool,
 }
 
 impl Subject {
-    pub fn cells(&self, tablebase: &Tablebase) -> u32 {
-        self.cells.unwrap_or(tablebase.cells().max(1))
+    /// The board, if it is its positions that are counted.
+    fn whole_board(&self) -> Option<(u32, u32)> {
+        self.board.filter(|_| self.cells.is_none())
+    }
+
+    fn censuses(&self, tablebase: &Tablebase) -> domtb::Result<Vec<Census>> {
+        censuses_within(tablebase, self.board, self.cells.unwrap_or(tablebase.cells().max(1)))
     }
 
     pub fn records(&self, tablebase: &Tablebase, style: Style) -> domtb::Result<Vec<Json>> {
-        Ok(match self.board {
+        Ok(match self.whole_board() {
             Some(board) => {
                 vec![
                     style.board_record(
@@ -62,7 +68,7 @@ impl Subject {
                 ]
             }
             None => {
-                let all = censuses(tablebase, self.cells(tablebase))?;
+                let all = self.censuses(tablebase)?;
                 all.iter().map(|census| style.census_record(census)).collect()
             }
         })
@@ -98,9 +104,12 @@ impl Plot {
 impl Stats {
     pub fn run(self, options: &Options) -> Status {
         let tablebase = options.open()?;
-        let cells = self.subject.cells(&tablebase);
+        let (board, censuses) = (self.subject.whole_board(), || self.subject.censuses(&tablebase));
         match self.plot {
-            Some(plot) => self.destination.write(options, plot.draw(&censuses(&tablebase, cells)?)),
+            Some(_) if board.is_some() => {
+                Err(Failure::usage("--plot draws regions by size, so --board needs --cells"))
+            }
+            Some(plot) => self.destination.write(options, plot.draw(&censuses()?)),
             None if self.destination.is_given() => {
                 Err(Failure::usage("--output, --as and --caption are for --plot"))
             }
@@ -108,9 +117,9 @@ impl Stats {
                 let records = self.subject.records(&tablebase, options.style())?;
                 Tabular::write(options, &records)
             }
-            None => match self.subject.board {
+            None => match board {
                 Some(board) => show_board(options, &tablebase, board, self.subject.misere),
-                None => show_census(options, &tablebase, cells),
+                None => show_census(options, &censuses()?),
             },
         }
     }
@@ -118,16 +127,30 @@ impl Stats {
 
 /// The census of each size up to `cells`.
 pub fn censuses(tablebase: &Tablebase, cells: u32) -> domtb::Result<Vec<Census>> {
-    // Asking for the top first makes the error name the size that was asked for.
-    tablebase.census(cells)?;
-    (1..=cells).map(|cells| tablebase.census(cells)).collect()
+    censuses_within(tablebase, None, cells)
 }
 
-pub fn show_census(options: &Options, tablebase: &Tablebase, cells: u32) -> Status {
+/// The same for the regions that fit a board, if one is given.
+pub fn censuses_within(
+    tablebase: &Tablebase,
+    board: Option<(u32, u32)>,
+    cells: u32,
+) -> domtb::Result<Vec<Census>> {
+    let census = |cells| match board {
+        Some((rows, columns)) => tablebase.census_within(rows, columns, cells),
+        None => tablebase.census(cells),
+    };
+    let top = board.map_or(cells, |(rows, columns)| cells.min(rows.saturating_mul(columns)));
+    // Asking for the top first makes the error name the size that was asked for.
+    census(top)?;
+    (1..=top).map(census).collect()
+}
+
+pub fn show_census(options: &Options, censuses: &[Census]) -> Status {
     let header = ["cells", "shapes", "free", "L", "R", "N", "P", "numbers", "values", "hottest"];
     let mut rows = vec![header.map(String::from).to_vec()];
     let mut out = options.output();
-    for census in &censuses(tablebase, cells)? {
+    for census in censuses {
         out.record(&options.style().census_record(census), |_| {
             let counts = [census.cells.into(), census.shapes, census.free_shapes].into_iter();
             let counts = counts.chain(OUTCOMES.map(|outcome| census.with_outcome(outcome)));

@@ -27,10 +27,19 @@ pub struct Place {
 }
 
 impl Place {
-    /// A board's tables, or else those up to `cells`.
+    /// The top layer of a run up to `cells`. On a board, 0 stands for all of it.
+    pub fn top(self, cells: u32) -> u32 {
+        match self.board.map(|(rows, columns)| rows.saturating_mul(columns)) {
+            Some(squares) if !(1..squares).contains(&cells) => squares,
+            _ => cells,
+        }
+    }
+
     pub fn generation(self, game: Game, cells: u32) -> Generation {
         match self.board {
-            Some((rows, columns)) => Generation::board_values(game, rows, columns),
+            Some((rows, columns)) => {
+                Generation::board_values(game, rows, columns).most_cells(self.top(cells))
+            }
             None => Generation::cells(game, cells),
         }
     }
@@ -44,7 +53,7 @@ impl Place {
 /// The latest submission for a table set.
 #[derive(Serialize, Deserialize)]
 pub struct Submission {
-    /// The top layer.
+    /// The top layer, as [`Place::top`] takes it.
     pub cells: u32,
     pub part_slots: Option<u64>,
     /// The number of parts in each layer, which takes long to count again.

@@ -19,7 +19,7 @@ use crate::cli::output::Format;
 #[derive(clap::Args)]
 pub struct Show {
     /// Show the layers up to this one [default: those that were submitted]
-    #[arg(long, value_name = "N", conflicts_with = "board")]
+    #[arg(long, value_name = "N")]
     cells: Option<u32>,
     #[command(flatten)]
     place: Place,

@@ -26,8 +26,8 @@ const LAST_WITH_IDS: u32 = 22;
 /// Submit Slurm jobs for all that is missing from region tables
 #[derive(clap::Args)]
 pub struct Submit {
-    /// Build every region of up to this many cells
-    #[arg(long, value_name = "N", conflicts_with = "board", required_unless_present = "board")]
+    /// Build every region of up to this many cells [default: all that fit --board]
+    #[arg(long, value_name = "N", required_unless_present = "board")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     cells: Option<u32>,
     #[command(flatten)]
@@ -50,14 +50,15 @@ pub struct Submit {
 impl Submit {
     pub fn run(mut self, options: &Options) -> Status {
         let run = Run::new(options, self.place)?;
-        let cells = self.cells.unwrap_or(0);
+        let cells = self.top();
         // Parts of another size would all be computed again.
-        let earlier = run.read()?.filter(|submission| submission.cells == cells);
+        let earlier = run.read()?.filter(|submission| self.place.top(submission.cells) == cells);
         self.tuning.part_slots =
             self.tuning.part_slots.or(earlier.and_then(|submission| submission.part_slots));
         let generation = run.generation(cells, self.tuning.part_slots);
         let mut needs = generation.needs(&run.tables)?;
-        if run.game == Game::Domineering && cells > LAST_WITH_IDS {
+        let is_roomy = self.place.board.is_none_or(|(rows, columns)| rows.min(columns) > 8);
+        if run.game == Game::Domineering && cells > LAST_WITH_IDS && is_roomy {
             options.note(&format!(
                 "past {LAST_WITH_IDS} cells the tables are projected to pass the limit of 2^30 \
                  stored values, and then a seal fails"
@@ -94,6 +95,10 @@ impl Submit {
         if self.wait && !submission.jobs.is_empty() { wait(&run, submission, &bar) } else { Ok(()) }
     }
 
+    fn top(&self) -> u32 {
+        self.place.top(self.cells.unwrap_or(0))
+    }
+
     /// The submission of this very request, if its jobs are in the queue and well. Clears away jobs that
     /// a failure has doomed, and refuses to submit beside any others.
     fn under_way(&self, run: &Run) -> Status<Option<Submission>> {
@@ -110,7 +115,7 @@ impl Submit {
                     return slurm::cancel(&run.job_prefix()).map(|_| None);
                 }
             } else if !submission.is_cancelled
-                && self.cells.unwrap_or(0) <= submission.cells
+                && self.top() <= self.place.top(submission.cells)
                 && queue.iter().all(|queued| queued.has_ended() || is_recorded(queued))
             {
                 return Ok(Some(submission));
@@ -187,7 +192,7 @@ impl Submit {
     /// What to do if Slurm took only these jobs because of a limit such as `MaxSubmitJobs`.
     fn way_on(&self, accepted: &Submission) -> String {
         let whole = accepted.jobs.iter().rev().find(|(_, job)| job.step() != "part");
-        let first = whole.filter(|_| self.cells.is_some()).map(|(_, job)| {
+        let first = whole.map(|(_, job)| {
             format!(", or submit --cells {} --wait first and then the rest", job.layer)
         });
         format!(
@@ -203,7 +208,7 @@ impl Submit {
         let scripts = self.scripts(run, &jobs)?;
         scripts.iter().try_for_each(slurm::try_out)?;
         let mut submission = Submission {
-            cells: self.cells.unwrap_or(0),
+            cells: self.top(),
             part_slots: self.tuning.part_slots,
             parts: layers.iter().map(|layer| layer.parts).collect(),
             jobs: Vec::new(),

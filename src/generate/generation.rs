@@ -78,6 +78,22 @@ impl Generation {
         Self { set, cells: None, whole: Some(Kind::Nimbers), ..Self::cells(Game::Nimble, 0) }
     }
 
+    /// Stops at the regions of this many cells. With [`Generation::board_values`] that gives the
+    /// endgames of a board that is too large to finish, and a later run may go further.
+    ///
+    /// ```
+    /// use domtb::{Game, Generation};
+    ///
+    /// let folder = tempfile::tempdir()?;
+    /// Generation::board_values(Game::Cram, 2, 16).most_cells(5).run(&folder, &())?;
+    /// let tablebase = domtb::OpenOptions::new().game(Game::Cram).open(&folder)?;
+    /// assert_eq!(tablebase.census_within(2, 16, 5)?.free_shapes, 6);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn most_cells(self, cells: u32) -> Self {
+        Self { cells: self.cells.map(|all| all.min(cells)), ..self }
+    }
+
     /// Cuts layers of regions into parts of about this many slots, and writes every part to disk.
     /// That is the most work that a killed thread loses. It has no effect on the tables.
     pub fn part_slots(self, slots: u64) -> Self {

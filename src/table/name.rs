@@ -50,6 +50,11 @@ impl TableSet {
         }
     }
 
+    /// The most cells that a region of this set can have.
+    pub(crate) fn squares(self) -> u32 {
+        self.bounds().0.saturating_mul(self.bounds().1)
+    }
+
     pub(crate) fn folder(self, root: &Path, game: Game) -> PathBuf {
         root.join(game.to_string()).join(self.stored().to_string())
     }
@@ -190,6 +195,9 @@ impl FileId {
             }
             (board, Kind::Labels) => format!("--board {board} --only outcomes"),
             (board, Kind::MisereLabels) => format!("--board {board} --misere"),
+            (board, _) if self.layer < board.squares() => {
+                format!("--board {board} --cells {}", self.layer)
+            }
             (board, _) => format!("--board {board} --only values"),
         };
         let game = if self.game == Game::default() {

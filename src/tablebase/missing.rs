@@ -3,6 +3,7 @@
 use super::Tablebase;
 use crate::cause::Cause;
 use crate::error::Error;
+use crate::index::Extent;
 use crate::nimble::Ranks;
 use crate::table::{FileId, Kind, TableSet};
 
@@ -21,8 +22,13 @@ impl Tablebase {
         cells: u32,
         is_searchable: bool,
     ) -> Error {
+        let own = self.region_set(set).map_or(0, |regions| regions.cells());
         let (message, cells) = match self.cells() {
-            most if self.lacks_values(set) => ("which have outcomes only".into(), cells.max(most)),
+            _ if set != TableSet::Cells && own > 0 && !self.lacks_values(set) => {
+                (format!("which reach {own} cells on that board"), cells)
+            }
+            _ if self.lacks_values(set) => ("which have outcomes only".into(), cells.max(own)),
+            0 if set != TableSet::Cells => ("which have no regions by size".into(), cells),
             0 => ("which have no regions by size".into(), cells.max(USUAL_CELLS)),
             most => (format!("which reach {most} cells"), cells),
         };
@@ -38,10 +44,12 @@ impl Tablebase {
     pub(crate) fn lacks(&self, id: FileId, message: String, is_searchable: bool) -> Error {
         let is_feasible = match (id.set, id.kind) {
             (TableSet::Cells, _) => id.layer <= id.game.rules().most_cells,
-            (TableSet::Board { rows, columns }, kind) => {
-                let most = if kind == Kind::Values { MOST_BOARD_CELLS } else { MOST_POSITION_BITS };
-                rows.saturating_mul(columns) <= most
+            (board @ TableSet::Board { .. }, Kind::Values) => {
+                let is_endgame = id.layer <= id.game.rules().most_cells;
+                board.squares() <= MOST_BOARD_CELLS
+                    || is_endgame && board.bounds().0 <= Extent::MAX_WIDTH
             }
+            (board @ TableSet::Board { .. }, _) => board.squares() <= MOST_POSITION_BITS,
             (TableSet::Nimble { coins, squares }, _) => Ranks::new(coins, squares)
                 .is_some_and(|ranks| ranks.count(ranks.coins) >> MOST_POSITION_BITS == 0),
         };

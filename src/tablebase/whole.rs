@@ -11,7 +11,9 @@ use crate::error::{Error, Result};
 use crate::game::{Game, Outcome};
 use crate::rules::Coins;
 use crate::shape::Position;
-use crate::table::{Access, FileId, Key, Kind, Labels, Nimbers, TableFile, TableSet, cached};
+use crate::table::{
+    Access, Census, FileId, Key, Kind, Labels, Nimbers, TableFile, TableSet, cached,
+};
 
 /// A file, and what is read from it on first use.
 struct Lazy<T> {
@@ -136,15 +138,39 @@ impl Tablebase {
     /// [`Error::NotCovered`] if that very board has no table, or [`Error::Damaged`].
     pub fn board_census(&self, rows: u32, columns: u32, misere: bool) -> Result<BoardCensus> {
         let id = self.labels_id((rows, columns), misere)?;
-        let Some(board) = self.0.whole.boards.iter().find(|board| board.id == id) else {
-            return Err(self.lacks(
-                id,
-                format!("there is no N/P table of {rows}x{columns}"),
-                false,
-            ));
-        };
+        let board = self.0.whole.boards.iter().find(|board| board.id == id);
+        let board = board.ok_or_else(|| self.lacks_labels((rows, columns), misere))?;
         let census = board.get(Labels::read)?.1.census;
         Ok(if rows > columns { census.swapped() } else { census })
+    }
+
+    /// The census of the regions of one size that fit a board either way round, from the values
+    /// of that very board.
+    ///
+    /// # Errors
+    /// [`Error::NotCovered`] if they do not reach that size, [`Error::Invalid`] if the board has no
+    /// such region, or [`Error::Damaged`].
+    pub fn census_within(&self, rows: u32, columns: u32, cells: u32) -> Result<Census> {
+        self.game().piece()?;
+        let set = TableSet::Board { rows, columns };
+        if !(1..=set.squares()).contains(&cells) {
+            return Err(Error::Invalid(format!("{set} has no region of {cells} cells")));
+        }
+        match self.region_set(set).and_then(|regions| regions.layer(cells)) {
+            Some(_) if self.lacks_values(set) => Err(self.only_outcomes(set)),
+            Some(layer) => layer.values()?.census(),
+            None => Err(self.lacks(
+                FileId::new(self.game(), set, Kind::Values, cells),
+                format!("the board {set} has no tables of its own for {cells} cells"),
+                false,
+            )),
+        }
+    }
+
+    pub(crate) fn lacks_labels(&self, (rows, columns): (u32, u32), misere: bool) -> Error {
+        let lacks =
+            |id| self.lacks(id, format!("there is no N/P table of {rows}x{columns}"), false);
+        self.labels_id((rows, columns), misere).map_or_else(|error| error, lacks)
     }
 
     fn labels_id(&self, (rows, columns): (u32, u32), misere: bool) -> Result<FileId> {

@@ -1,9 +1,11 @@
 //! Whole boards, Cram, Nimble, moves and game graphs.
 #![cfg(feature = "cli")]
 
+mod endgames;
 mod graphs;
 mod lessons;
 mod moves;
+mod positions;
 #[path = "../support/program.rs"]
 mod program;
 mod tables;

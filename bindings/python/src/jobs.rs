@@ -136,7 +136,10 @@ impl Wanted {
             }
             (Game::Nimble, ..) => refuse("Nimble takes coins and squares, and nothing else"),
             (.., (Some(_), _) | (_, Some(_))) => refuse("coins and squares are for Nimble"),
-            (_, Some(_), Some(_), _) => refuse("give cells or board, not both"),
+            (_, Some(cells), Some((rows, columns)), _) if mode == Mode::Values => {
+                Ok(Generation::board_values(game, rows, columns).most_cells(cells))
+            }
+            (_, Some(_), Some(_), _) => refuse("a board's N/P table is whole, and takes no cells"),
             (_, None, Some((rows, columns)), _) => Ok(match mode {
                 Mode::Values if self.only.is_none() => Generation::board(game, rows, columns),
                 Mode::Values => Generation::board_values(game, rows, columns),

@@ -84,6 +84,9 @@ def test_boards_have_tables_and_misere_play(tmp_path: Path) -> None:
     tables = domtb.generate(tmp_path, board=(2, 2), misere=True)
     assert tables.record("2x1", misere=True)["outcome"] == "R"
     assert [move["wins"] for move in tables.moves("2x2", "V", misere=True)] == [False, False]
+    endgames = domtb.generate(tmp_path, board="8x8", cells=6)
+    assert endgames.record("6x1", search=False)["value"] == "3"
+    assert not (tmp_path / "domineering/8x8/07.values").exists()
     coins = domtb.generate(tmp_path, game="nimble", coins=2, squares=4)
     assert coins.record("0 1 0 1", counts=True, search=False)["nimber"] == 2
     with pytest.raises(ValueError, match="board"):

@@ -23,13 +23,34 @@ struct Rates {
 
 fn rates(game: Game, set: TableSet, cells: u32) -> Rates {
     let size = f64::from(cells.max(14));
-    match (game.is_impartial(), set) {
-        (true, _) => Rates { disk: 0.5, parts: 1.0, dictionary: 0.0 },
-        (false, TableSet::Cells) => {
-            Rates { disk: 0.13 * size - 0.3, parts: 0.25 * size - 1.0, dictionary: 2.0 }
-        }
-        (false, _) => Rates { disk: 0.45 * size, parts: 1.5 * size, dictionary: 2.0 * size },
+    if game.is_impartial() {
+        return Rates { disk: 0.5, parts: 1.0, dictionary: 0.0 };
     }
+    // The more of its board a region fills, the likelier its value is new and large. In a square
+    // box half of the slots are transposes, which bring none.
+    let (filled, (width, height)) = (f64::from(cells) / f64::from(set.squares()), set.bounds());
+    let fat = size * filled.powi(3) * if width == height { 0.3 } else { 0.6 };
+    Rates {
+        disk: 0.13 * size - 0.3 + fat,
+        parts: 0.25 * size - 1.0 + 9.0 * fat,
+        dictionary: 2.0 + 9.0 * fat,
+    }
+}
+
+/// The slots of a layer, given those of the first layers.
+fn slots(set: TableSet, counted: &[u64], cells: u32) -> f64 {
+    let Some(&[before, _, last]) = counted.last_chunk().filter(|_| cells as usize > counted.len())
+    else {
+        return counted[cells as usize - 1] as f64;
+    };
+    // On a board, growth slows as the squares run out.
+    let (known, squares) = (counted.len() as u32, f64::from(set.squares()));
+    let room = |cells: u32| squares + 1.0 - f64::from(cells);
+    let lately = (last as f64 / before as f64).sqrt();
+    let growth = |cells| {
+        if set == TableSet::Cells { GROWTH } else { lately * room(cells) / room(known - 1) }
+    };
+    last as f64 * (known + 1..=cells).map(growth).product::<f64>()
 }
 
 /// `counted` has the slots of the first layers, and `missing` the layers to make.
@@ -37,12 +58,11 @@ pub(super) fn estimate(run: &RegionRun, counted: &[u64], missing: &[u32], thread
     let Some(&top) = missing.last() else {
         return Needs { slots_are_exact: true, ..Needs::default() };
     };
-    let slots = |cells: u32| {
-        let known = counted.len().min(cells as usize);
-        counted[known - 1] as f64 * GROWTH.powi((cells as usize - known) as i32)
-    };
+    let slots = |cells| slots(run.set, counted, cells);
     let rates = |cells| rates(run.game, run.set, cells);
-    let disk: f64 = missing.iter().map(|&cells| slots(cells) * rates(cells).disk).sum();
+    // Headers and the index count only in small layers.
+    let bytes = |cells| slots(cells) * rates(cells).disk + 800.0 + 40.0 * slots(cells).sqrt();
+    let disk: f64 = missing.iter().map(|&cells| bytes(cells)).sum();
     let parts = missing.iter().map(|&cells| slots(cells) * rates(cells).parts).fold(0.0, f64::max);
     let tables: f64 = (1..top.saturating_sub(1)).map(|cells| 4.0 * slots(cells)).sum();
     let dictionary: f64 = (1..top).map(|cells| slots(cells) * rates(cells).dictionary).sum();

@@ -12,11 +12,11 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::generate::Needs;
 use crate::generate::folder::Folder;
-use crate::index::{Automaton, Slices, build_layers};
+use crate::index::{Automaton, Extent, Slices, build_layers};
 use crate::progress::Progress;
 use crate::table::{Access, Below, FileId, Kind, LayerFiles, Staged, TableFile, TableSet};
 
-/// The most cells of tables by size: past it a box outgrows the widest bitboard.
+/// Past this many cells a box may outgrow the widest bitboard, unless a small board bounds it.
 const MAX_CELLS: u32 = 30;
 
 #[derive(Clone, Copy)]
@@ -47,39 +47,36 @@ impl RegionRun<'_> {
         (1..=self.cells).filter(|&cells| !whole(cells)).collect()
     }
 
-    fn most_cells(&self) -> u32 {
-        if self.set == TableSet::Cells { MAX_CELLS } else { crate::index::Extent::MAX_CELLS }
-    }
-
     pub(super) fn check_size(&self) -> Result<()> {
-        let most = self.most_cells();
-        if self.cells > most {
-            return Err(Error::Limit(format!(
-                "these value tables are limited to regions of {most} cells"
-            )));
-        }
-        Ok(())
+        let (Self { set, cells, .. }, widest) = (*self, Extent::MAX_WIDTH);
+        let most = if set.squares() <= Extent::MAX_CELLS { Extent::MAX_CELLS } else { MAX_CELLS };
+        let refusal = if set != TableSet::Cells && set.bounds().0 > widest {
+            format!("tables of {set} cannot be built: a board's short side is at most {widest}")
+        } else if cells > most {
+            format!(
+                "regions of {cells} cells cannot be built on any machine: these value tables are \
+                 limited to regions of {most} cells"
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::Limit(refusal))
     }
 
     /// What the run needs, and the automata of the layers that were counted to find out.
     fn plan(&self) -> Result<(Needs, Vec<Slices<Automaton>>)> {
-        let most = self.most_cells();
-        let missing = RegionRun { cells: self.cells.min(most), ..*self }.missing();
+        self.check_size()?;
+        let missing = self.missing();
         let (width, _) = self.set.bounds();
         // Automata are quick to build unless they are both large and wide.
-        let counted = if width <= 6 { self.cells.min(most) } else { self.cells.min(COUNTED) };
+        let counted = if width <= 6 { self.cells } else { self.cells.min(COUNTED) };
         let layers = if missing.is_empty() {
             Vec::new()
         } else {
             build_layers(1..=counted, self.set.bounds())
         };
         let slots: Vec<u64> = layers.iter().map(Slices::slots).collect();
-        let needs = estimate(self, &slots, &missing, rayon::current_num_threads());
-        if self.cells > most {
-            needs.check_room(self.root, self.checks_memory)?;
-        }
-        self.check_size()?;
-        Ok((needs, layers))
+        Ok((estimate(self, &slots, &missing, rayon::current_num_threads()), layers))
     }
 
     pub fn needs(&self) -> Result<Needs> {

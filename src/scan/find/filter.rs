@@ -19,7 +19,7 @@ pub struct Filter {
     pub(super) board: Option<(u32, u32)>,
     pub(super) value: Option<Value>,
     pub(super) kind: Option<ValueKind>,
-    outcome: Option<Outcome>,
+    pub(super) outcome: Option<Outcome>,
     pub(super) temperature: Interval,
     mean: Interval,
     pub(super) distinct: bool,
@@ -33,7 +33,7 @@ impl Default for Filter {
     fn default() -> Self {
         let all = (Bound::Unbounded, Bound::Unbounded);
         Self {
-            least_cells: 1,
+            least_cells: 0,
             most_cells: None,
             board: None,
             value: None,
@@ -63,9 +63,9 @@ impl Filter {
     /// Regions of these sizes. An open end reaches as far as the tables, or fills the board.
     pub fn cells(self, range: impl RangeBounds<u32>) -> Self {
         let least_cells = match range.start_bound() {
-            Bound::Included(&least) => least.max(1),
+            Bound::Included(&least) => least,
             Bound::Excluded(&below) => below.saturating_add(1),
-            Bound::Unbounded => 1,
+            Bound::Unbounded => 0,
         };
         let most_cells = match range.end_bound() {
             Bound::Included(&most) => Some(most),
@@ -141,6 +141,12 @@ impl Filter {
             && self.kind.is_none()
             && self.hottest.is_none()
             && self.by.is_none_or(|by| by.0 == Grouping::Outcome)
+    }
+
+    /// Whether it has no condition but on size, board, value and outcome.
+    pub(super) fn is_plain(&self) -> bool {
+        let rest = Self { value: None, ..self.clone() };
+        rest.needs_only_outcomes() && self.by.is_none() && !self.reachable
     }
 
     /// Whether a value passes every condition that its summary settles.

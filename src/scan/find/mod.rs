@@ -6,6 +6,7 @@ mod filter;
 mod found;
 mod group;
 mod kind;
+mod positions;
 mod wanted;
 
 use std::cmp::Reverse;
@@ -119,7 +120,7 @@ impl Tablebase {
         self.game().piece()?;
         let area = filter.board.map(|(rows, columns)| rows.saturating_mul(columns));
         let most = filter.most_cells.into_iter().chain(area).min();
-        let most = most.unwrap_or(self.cells().max(filter.least_cells));
+        let most = most.unwrap_or(self.cells().max(filter.least_cells).max(1));
         let board = filter.board.map(|(rows, columns)| TableSet::Board { rows, columns });
         let (width, height) = board.unwrap_or(TableSet::Cells).bounds();
         let covers = |regions: &RegionSet| {
@@ -132,7 +133,8 @@ impl Tablebase {
         let set = self.0.regions.iter().position(with_values);
         let set = set.or_else(|| self.0.regions.iter().position(covers)).ok_or_else(|| {
             let what = match (board, filter.most_cells) {
-                (Some(board), _) => format!("the board {board}"),
+                (Some(board), None) => format!("the board {board}, with no limit on cells,"),
+                (Some(board), _) => format!("a size of {most} cells on the board {board}"),
                 (None, None) if most <= 1 => "every region".into(),
                 (None, _) => format!("a size of {most} cells"),
             };

@@ -20,7 +20,7 @@ use crate::scan::Verification;
 use crate::table::{FileId, Kind, Labels, TableFile};
 use crate::tablebase::Tablebase;
 
-/// Which entries of each table [`Tablebase::prove`] checks.
+/// Which entries of a table [`Tablebase::prove`] checks, or [`Tablebase::find_positions`] gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Effort {

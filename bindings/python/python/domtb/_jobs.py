@@ -33,8 +33,9 @@ def generate(
     """Builds the tables of all regions up to `cells` cells, 14 by default, and opens them.
 
     With `board` it builds that board's N/P table and region values, or `only` one of them, or its
-    table of `misere` play. Nimble takes `coins` and `squares`. Without `memory_check` a run
-    starts even if it is estimated to need more memory than is free.
+    table of `misere` play. With both `board` and `cells` it builds the regions of up to that size
+    that fit the board. Nimble takes `coins` and `squares`. Without `memory_check` a run starts
+    even if it is estimated to need more memory than is free.
 
     It extends or resumes what is in the folder. `progress(stage, done, total)` is called on the
     calling thread, for every stage and about 20 times a second. If it raises, or on Ctrl-C, the
