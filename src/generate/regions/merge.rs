@@ -1,10 +1,10 @@
 //! The first half of a seal: one pass that merges the values which the parts carry.
 //!
-//! Each part lists its values in the dictionary's own order, so the merge holds one block of each.
+//! Each part lists its values in the dictionary's own order, so the merge holds only a few of each.
+//! Values of one level do not refer to each other, so a round reads, sorts and codes on all threads.
 //! What grows with the layer is one final id for each carried value, and that may stay on disk.
 
-use std::cmp::Reverse;
-use std::collections::binary_heap::{BinaryHeap, PeekMut};
+use std::collections::VecDeque;
 use std::io::{Seek, Write};
 
 use rayon::prelude::*;
@@ -18,6 +18,9 @@ use crate::value::{Exceeded, Id, Record};
 
 /// About what the merge holds for each part.
 pub(super) const BYTES_A_PART: u64 = 32 << 10;
+/// The values that are ready in all parts together, and the least for each part.
+const ROUND: usize = 1 << 14;
+const LEAST_SHARE: usize = 16;
 /// The values that are gathered before they are coded on all threads.
 const GATHER: usize = 64 * BLOCK_VALUES as usize;
 
@@ -42,40 +45,78 @@ impl FinalIds {
     }
 }
 
-/// How far the merge has come in one part.
-struct Run {
-    taken: u64,
-    block: std::vec::IntoIter<(u32, Record, Facts)>,
-    /// Those of the value that waits in the heap.
-    facts: Option<Facts>,
+/// A carried value, with the final ids of its options. Its first word settles most comparisons.
+struct Entry {
+    lead: u32,
+    record: Record,
+    facts: Facts,
 }
 
-/// A part's next value. The lead, its level and first word, settles most comparisons.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Head {
-    lead: u64,
-    record: Record,
-    part: usize,
+impl Entry {
+    fn key(&self) -> (u32, &Record) {
+        (self.lead, &self.record)
+    }
+}
+
+/// How far the merge has come in one part.
+#[derive(Default)]
+struct Run {
+    /// The values that have their final ids.
+    merged: usize,
+    /// The next values, all of the level in hand. The first `taken` were merged in the last round.
+    ready: VecDeque<Entry>,
+    taken: usize,
+    /// Those after them, as they were read. It is empty only at the end of the part.
+    block: VecDeque<(u32, Record, Facts)>,
+    blocks_read: u64,
 }
 
 impl Run {
-    fn next(&mut self, parts: &[Part], part: usize, ids: &FinalIds) -> Result<Option<Head>> {
-        if self.taken.is_multiple_of(BLOCK_VALUES) && self.taken < parts[part].carried() {
-            self.block =
-                parts[part].read_carried(self.taken / BLOCK_VALUES, ids.sealed as u64)?.into_iter();
-        }
-        let Some((level, mut record, facts)) = self.block.next() else { return Ok(None) };
-        let mut lead = u64::from(level) << 32;
-        if let Record::Options(words) = &mut record {
-            for word in words.iter_mut().take_while(|word| **word as usize >> 2 >= ids.sealed) {
-                // Decoding has checked that options come before their value.
-                *word = ids.of(part, Id(*word >> 1)).map_or(0, |id| id.0 << 1 | *word & 1);
-            }
-            lead |= u64::from(words[0]);
-        }
-        (self.taken, self.facts) = (self.taken + 1, Some(facts));
-        Ok(Some(Head { lead, record, part }))
+    fn next_level(&self) -> Option<u32> {
+        self.block.front().map(|value| value.0)
     }
+
+    /// Makes up to `most` values of a level ready. All lower levels must have their final ids.
+    fn fill(
+        &mut self,
+        (nth, part): (usize, &Part),
+        (level, most): (u32, usize),
+        ids: &FinalIds,
+    ) -> Result<()> {
+        self.ready.drain(..std::mem::take(&mut self.taken));
+        loop {
+            if self.block.is_empty() && self.blocks_read * BLOCK_VALUES < part.carried() {
+                self.block = part.read_carried(self.blocks_read, ids.sealed as u64)?.into();
+                self.blocks_read += 1;
+            }
+            let is_wanted = self.next_level() == Some(level) && self.ready.len() < most;
+            let Some((_, mut record, facts)) = is_wanted.then(|| self.block.pop_front()).flatten()
+            else {
+                return Ok(());
+            };
+            let mut lead = 0;
+            if let Record::Options(words) = &mut record {
+                for word in words.iter_mut().take_while(|word| **word as usize >> 2 >= ids.sealed) {
+                    // Decoding has checked that options come before their value.
+                    *word = ids.of(nth, Id(*word >> 1)).map_or(0, |id| id.0 << 1 | *word & 1);
+                }
+                lead = words[0];
+            }
+            self.ready.push_back(Entry { lead, record, facts });
+        }
+    }
+}
+
+/// Marks as taken the ready values that no value still to be read could come before.
+fn take(runs: &mut [Run], level: u32) {
+    let unfinished = runs.iter().enumerate().filter(|(_, run)| run.next_level() == Some(level));
+    let bound = unfinished.filter_map(|(nth, run)| Some((run.ready.back()?.key(), nth))).min();
+    let count = |(nth, run): (usize, &Run)| match bound {
+        Some((key, least)) if nth != least => run.ready.partition_point(|it| it.key() <= key),
+        _ => run.ready.len(),
+    };
+    let counts = Vec::from_iter(runs.iter().enumerate().map(count));
+    runs.iter_mut().zip(counts).for_each(|(run, count)| run.taken = count);
 }
 
 /// Writes the dictionary section of a layer with `sealed` values below it, and gives the final
@@ -91,34 +132,46 @@ pub(super) fn merge(
     parts.iter().for_each(|part| starts.push(starts[starts.len() - 1] + part.carried() as usize));
     let mut ids = FinalIds { sealed: sealed as usize, starts, indices };
 
-    let new_run = |_| Run { taken: 0, block: Vec::new().into_iter(), facts: None };
-    let mut runs: Vec<Run> = parts.iter().map(new_run).collect();
-    let mut heap = BinaryHeap::new();
-    for (part, run) in runs.iter_mut().enumerate() {
-        heap.extend(run.next(parts, part, &ids)?.map(Reverse));
-    }
-    let (mut values, mut gathered) = (sealed, Vec::<(Record, Facts)>::new());
-    while let Some(mut top) = heap.peek_mut() {
-        let Head { record, part, .. } = &top.0;
-        let (part, run) = (*part, &mut runs[*part]);
-        if let Some(facts) =
-            run.facts.filter(|_| gathered.last().is_none_or(|last| last.0 != *record))
-        {
-            if gathered.len() == GATHER {
-                write_blocks(&std::mem::take(&mut gathered), writer)?;
-                ids.release();
-                progress.step(0)?;
-            }
-            gathered.push((record.clone(), facts));
-            values += 1;
+    let mut runs = Vec::from_iter(parts.iter().map(|_| Run::default()));
+    let most = (ROUND / parts.len().max(1)).max(LEAST_SHARE);
+    let (mut level, mut values, mut gathered) = (0, sealed, Vec::new());
+    loop {
+        let fill =
+            |(nth, run): (usize, &mut Run)| run.fill((nth, &parts[nth]), (level, most), &ids);
+        runs.par_iter_mut().enumerate().try_for_each(fill)?;
+        take(&mut runs, level);
+
+        // Each value with the place of its final id. The sort merges runs that are in order already.
+        let mut round: Vec<(u32, &Entry, usize)> = Vec::new();
+        for (run, start) in runs.iter().zip(&ids.starts) {
+            let taken = run.ready.iter().take(run.taken).zip(start + run.merged..);
+            round.extend(taken.map(|(entry, place)| (entry.lead, entry, place)));
+        }
+        if round.is_empty() {
+            let Some(next) = runs.iter().filter_map(Run::next_level).min() else { break };
+            level = next;
+            continue;
+        }
+        round.par_sort_by(|a, b| a.0.cmp(&b.0).then_with(|| a.1.record.cmp(&b.1.record)));
+        let is_first = |at: usize| at == 0 || round[at - 1].1.key() != round[at].1.key();
+        let firsts: Vec<bool> = (0..round.len()).into_par_iter().map(is_first).collect();
+        for (&(.., place), &is_first) in round.iter().zip(&firsts) {
+            values += u64::from(is_first);
+            ids.indices[place] = values as u32 - 1;
         }
         if values >= Id::MAX_NODES as u64 {
             return Err(Exceeded::Size.into());
         }
-        ids.indices[ids.starts[part] + run.taken as usize - 1] = values as u32 - 1;
-        match run.next(parts, part, &ids)? {
-            Some(head) => top.0 = head,
-            None => drop(PeekMut::pop(top)),
+        let new = Vec::from_iter(round.iter().zip(firsts).filter(|it| it.1).map(|it| it.0.1));
+        gathered.par_extend(new.par_iter().map(|entry| (entry.record.clone(), entry.facts)));
+        runs.iter_mut().for_each(|run| run.merged += run.taken);
+
+        if gathered.len() >= GATHER {
+            let whole = gathered.len() - gathered.len() % BLOCK_VALUES as usize;
+            write_blocks(&gathered[..whole], writer)?;
+            gathered.drain(..whole);
+            ids.release();
+            progress.step(0)?;
         }
     }
     write_blocks(&gathered, writer)?;

@@ -6,6 +6,8 @@
 use std::io::{Seek, Write};
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::ruleset::{Ruleset, Working};
 use super::worker::{Filled, Worker};
 use crate::error::Result;
@@ -173,15 +175,26 @@ impl Part {
         })
     }
 
-    /// Passes the palette, from place 1, to `each`, which gives `None` for an id that cannot be.
-    pub fn read_palette(&self, mut each: impl FnMut(Colour) -> Option<()>) -> Result<()> {
-        (0..self.0.section(PALETTE).blocks()).try_for_each(|block| {
+    /// The blocks of the palette, from place 1, as `each` turns their colours. It gives `None` for
+    /// an id that cannot be.
+    pub fn read_palette<T: Send>(
+        &self,
+        each: impl Fn(Colour) -> Option<T> + Send + Sync,
+    ) -> impl ParallelIterator<Item = Result<Vec<T>>> {
+        (0..self.0.section(PALETTE).blocks()).into_par_iter().map(move |block| {
             self.0.read(PALETTE, block, |bytes| {
-                (0..self.0.section(PALETTE).items_in(block)).try_for_each(|_| {
-                    let (id, word) = (Id(bytes.get()?), bytes.varint()?);
-                    let outcome = Outcome::from_bits(word as u8);
-                    each(Colour { id, uses: word >> 3, outcome, is_own_negative: word & 4 != 0 })
-                })
+                (0..self.0.section(PALETTE).items_in(block))
+                    .map(|_| {
+                        let (id, word) = (Id(bytes.get()?), bytes.varint()?);
+                        let outcome = Outcome::from_bits(word as u8);
+                        each(Colour {
+                            id,
+                            uses: word >> 3,
+                            outcome,
+                            is_own_negative: word & 4 != 0,
+                        })
+                    })
+                    .collect()
             })
         })
     }

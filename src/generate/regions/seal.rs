@@ -5,8 +5,9 @@
 
 use std::io::{Seek, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
-use bitvec::prelude::bitvec;
 use rayon::prelude::*;
 
 use super::merge::{BYTES_A_PART, FinalIds, merge};
@@ -107,21 +108,29 @@ impl Seal<'_> {
 
     /// How often each value is used, and the census.
     fn survey(&self, ids: &FinalIds, values: u64) -> Result<(Uses, Census)> {
-        let (mut uses, mut census) = (Uses::new(values), Census::default());
-        let mut seen = bitvec![0; values as usize];
+        let (totals, mut census) = (Mutex::new((Uses::new(values), 0)), Census::default());
+        let seen: Vec<AtomicU64> = bytemuck::zeroed_vec(values.div_ceil(64) as usize);
         for (nth, part) in self.parts.iter().enumerate() {
             census.absorb(part.census()?);
-            part.read_palette(|colour| {
+            let blocks = part.read_palette(|colour| {
                 let id = ids.of(nth, colour.id)?;
-                uses.add(id, colour.uses);
+                let (word, bit) = (&seen[id.index() / 64], 1 << (id.index() % 64));
+                let first = word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0;
                 // A shape's transpose has the negative of its value.
-                let first = !seen.replace(id.index(), true);
-                census.distinct_values +=
-                    u64::from(first) * (2 - u64::from(colour.is_own_negative));
-                Some(())
+                Some((id, colour.uses, u8::from(first) * (2 - u8::from(colour.is_own_negative))))
+            });
+            blocks.try_for_each(|block| {
+                let (uses, distinct) = &mut *totals.lock().unwrap_or_else(PoisonError::into_inner);
+                for (id, slots, new) in block? {
+                    uses.add(id, slots);
+                    *distinct += u64::from(new);
+                }
+                Result::<()>::Ok(())
             })?;
             ids.release();
         }
+        let (uses, distinct) = totals.into_inner().unwrap_or_else(PoisonError::into_inner);
+        census.distinct_values += distinct;
         census.cells = self.id.layer;
         Ok((uses, census))
     }
@@ -136,10 +145,8 @@ impl Seal<'_> {
         let part = &self.parts[nth];
         // An alias has the commonest outcome.
         let mut palette = vec![(ALIAS, Outcome::N.bits())];
-        part.read_palette(|colour| {
-            palette.push((ids.of(nth, colour.id)?, colour.outcome.bits()));
-            Some(())
-        })?;
+        let blocks = part.read_palette(|it| Some((ids.of(nth, it.id)?, it.outcome.bits())));
+        blocks.collect::<Result<Vec<_>>>()?.into_iter().for_each(|block| palette.extend(block));
         let spans = (0..part.slots().div_ceil(SPAN)).into_par_iter().map(|span| {
             let count = (part.slots() - span * SPAN).min(SPAN) as usize;
             let (mut ids, mut outcomes) = (vec![ALIAS; count], [0; SPAN as usize]);
