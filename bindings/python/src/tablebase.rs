@@ -185,9 +185,13 @@ impl OpenTables {
         })
     }
 
-    fn census(&self, py: Python<'_>, cells: u32) -> PyResult<String> {
-        let census = py.detach(|| self.tablebase.census(cells)).or_raise()?;
-        Ok(self.style.census_record(&census).to_string())
+    #[pyo3(signature = (cells, board))]
+    fn census(&self, py: Python<'_>, cells: u32, board: Option<(u32, u32)>) -> PyResult<String> {
+        let census = py.detach(|| match board {
+            Some((rows, columns)) => self.tablebase.census_within(rows, columns, cells),
+            None => self.tablebase.census(cells),
+        });
+        Ok(self.style.census_record(&census.or_raise()?).to_string())
     }
 
     fn board_census(&self, py: Python<'_>, board: (u32, u32), misere: bool) -> PyResult<String> {

@@ -86,6 +86,7 @@ def test_boards_have_tables_and_misere_play(tmp_path: Path) -> None:
     assert [move["wins"] for move in tables.moves("2x2", "V", misere=True)] == [False, False]
     endgames = domtb.generate(tmp_path, board="8x8", cells=6)
     assert endgames.record("6x1", search=False)["value"] == "3"
+    assert endgames.stats(board="8x8", cells=6)[5]["free_shapes"] == 35
     assert not (tmp_path / "domineering/8x8/07.values").exists()
     coins = domtb.generate(tmp_path, game="nimble", coins=2, squares=4)
     assert coins.record("0 1 0 1", counts=True, search=False)["nimber"] == 2

@@ -210,16 +210,20 @@ class Tablebase:
     def stats(
         self, *, cells: int | None = None, board: Board | None = None, misere: bool = False
     ) -> Records[Census]:
-        """The census of each size up to `cells`, or of the positions of a board."""
+        """The census of each size up to `cells`, or of the positions of a board.
+
+        With both, it counts the regions that fit the board.
+        """
         size = sides(board)
         if size is not None and cells is None:
             return Records(self._tables, [self._tables.board_census(size, misere)])
-        if size is not None or misere:
-            raise ValueError("give cells, or else a board with or without misere")
+        if misere:
+            raise ValueError("misere is for a board, without cells")
         # Asking for the top first makes the error name the size that was asked for.
         most = max(self.cells, 1) if cells is None else cells
-        top = self._tables.census(most)
-        return Records(self._tables, [*map(self._tables.census, range(1, most)), top])
+        most = most if size is None else min(most, size[0] * size[1])
+        top = self._tables.census(most, size)
+        return Records(self._tables, [*(self._tables.census(n, size) for n in range(1, most)), top])
 
     def find(self, **conditions: "Unpack[Conditions]") -> Matches:
         """The regions that meet every condition, smallest first, once each up to symmetry.
