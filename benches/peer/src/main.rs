@@ -15,7 +15,7 @@ use std::time::Instant;
 use cgt::short::partizan::games::domineering::Domineering;
 use cgt::short::partizan::partizan_game::PartizanGame;
 use cgt::short::partizan::transposition_table::{ParallelTranspositionTable, TranspositionTable};
-use domtb::{Error, Filter, OpenOptions, Position, Tablebase};
+use domtb::{Error, Filter, Position, Tablebase};
 use rayon::prelude::*;
 
 const THREADS: usize = 2;
@@ -78,7 +78,7 @@ fn compare_generation(program: &str, cells: u32, tables: &Path, table: &Table) {
 }
 
 fn compare_probes(cells: u32, tables: &Path, table: &Table) {
-    let tables = OpenOptions::new().preload(cells).open(tables).unwrap();
+    let tables = Tablebase::open(tables).unwrap();
     let regions = sample::random_regions(&tables, cells, 100_000);
     let boards: Vec<_> = regions.iter().map(sample::bitboard).collect();
     let grids: Vec<_> = regions.iter().map(peer).collect();

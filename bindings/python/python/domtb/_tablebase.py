@@ -126,7 +126,7 @@ class Tablebase:
     """The tables of one game, as they stood when opened. Threads may share it.
 
     `tables` defaults to $DOMTB_TABLES, then to "tables". A folder that is not there holds no
-    tables. Regions of up to `preload` cells are decoded now, which makes probes faster.
+    tables. Regions of up to `preload` cells are checked now, and not on first use.
     Values and outcomes are given and taken with `left` as the positive player.
     With `mmap` probes are faster, but a table that is cut short while open kills the interpreter.
     """
