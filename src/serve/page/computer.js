@@ -9,7 +9,7 @@ import { Task, pause } from "./tasks.js";
 /** Time to see one's own move before the reply. */
 const LEAST_MS = 500;
 /** The page keeps this time itself, so it holds even while the server is busy with others. */
-const MOST_MS = 1700;
+const MOST_MS = 1500;
 
 const task = new Task("board");
 
