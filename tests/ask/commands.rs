@@ -27,6 +27,17 @@ fn run(line: &str) -> (i32, String, String) {
 
 #[test]
 fn the_examples_in_help_run() {
+    let folder = tempdir().unwrap();
+    let run = |line: &str| shell(folder.path(), &folder.path().join("tables"), line);
+    for options in [
+        "--cells 12",
+        "--game cram --cells 8",
+        "--board 4x5 --only outcomes",
+        "--board 5x6 --only outcomes",
+        "--game nimble --coins 4 --squares 10",
+    ] {
+        assert_eq!(run(&format!("domtb generate {options}")).0, 0, "{options}");
+    }
     for command in ["find", "export", "calc", "compare", "draw", "reach", "moves", "tree"] {
         let help = run(&format!("domtb {command} --help")).1;
         for example in help.split_once("Examples:\n").unwrap().1.lines() {

@@ -117,6 +117,7 @@ fn solve_gives_the_record_of_the_command() {
 #[test]
 fn bad_input_is_400_and_what_is_out_of_reach_is_422() {
     let server = Server::start(tables(), &[]);
+    server.get("/api/find?game=nimble").assert_error(400, "board");
     for (request, code) in [
         ("query?position=..|.", 2),
         ("query?position=<b>", 2),
@@ -124,7 +125,6 @@ fn bad_input_is_400_and_what_is_out_of_reach_is_422() {
         ("query?position=2x2&game=nimble", 2),
         ("moves?position=2x2", 2),
         ("find?value={1|", 2),
-        ("find?game=nimble", 2),
         ("query?position=4x4&no_search=true", 3),
         ("query?position=....#.|....#.|....##&no_search=true", 3),
         ("query?position=20x20", 3),
