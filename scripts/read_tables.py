@@ -90,7 +90,7 @@ class Table:
 
     def bits(self, at: int, width: int) -> int:
         """The number at a bit of the file."""
-        return int.from_bytes(self.data[at // 8 : at // 8 + 8], "little") >> at % 8 & 2**width - 1
+        return int.from_bytes(self.data[at // 8 : at // 8 + 8], "little") >> at % 8 & ~(-1 << width)
 
     def array(self, head: Block) -> list[int]:
         start, length, width = head.varint(), head.varint(), head.varint()

@@ -19,6 +19,7 @@ cd "$scratch"
 export DOMTB_TABLES=tables
 
 domtb generate --cells 10 >/dev/null
+domtb generate --board 4x4 --only outcomes >/dev/null
 sed -n 's/^\$ \(domtb export .*--output\)/\1/p' "$manual" | bash -e
 awk '/^```/ { inside = /python/; next } inside' "$manual" | $python - >/dev/null
 
