@@ -35,7 +35,7 @@ positions() {
   }'
 }
 
-for DOMTB_TABLES in tests/data/v*; do
+for DOMTB_TABLES in tests/data/v[0-9]*; do
   export DOMTB_TABLES
   agree domineering cells regions find --all-orientations
   agree cram cells regions find --all-orientations
