@@ -14,6 +14,6 @@ mod whole;
 pub use generation::Generation;
 pub use needs::Needs;
 pub use regions::LayerState;
-pub(crate) use regions::{ARENA_BYTES, Pass, Sweeper, Window, check_region_size};
+pub(crate) use regions::{ARENA_BYTES, Pass, Pivots, Purpose, Sweeper, Window, check_region_size};
 pub use steps::Steps;
 pub(crate) use steps::check_task;

@@ -24,6 +24,12 @@ impl Extent {
         })
     }
 
+    /// The bits of a bitboard with a guard after each row. The last row needs none.
+    #[cfg(feature = "generate")]
+    pub fn bits(self) -> u32 {
+        self.height * (self.width + 1) - 1
+    }
+
     pub fn of_shape(shape: &Shape) -> Self {
         Self { cells: shape.cells(), width: shape.width(), height: shape.height() }
     }

@@ -119,13 +119,18 @@ impl Shape {
             best.consider(self.rows.clone(), false);
         }
         if height <= width {
-            let mut columns: Rows = smallvec![0; width as usize];
-            for (row, &cells) in self.rows.iter().enumerate() {
-                ones(cells).for_each(|column| columns[column as usize] |= 1 << row);
-            }
-            best.consider(columns, true);
+            best.consider(self.transposed().rows, true);
         }
         best
+    }
+
+    /// With rows and columns exchanged. It must be at most 64 squares high.
+    pub fn transposed(&self) -> Self {
+        let mut rows: Rows = smallvec![0; self.width as usize];
+        for (row, &cells) in self.rows.iter().enumerate() {
+            ones(cells).for_each(|column| rows[column as usize] |= 1 << row);
+        }
+        Self { rows, width: self.height() }
     }
 
     /// For each place where `length` squares in line fit `way`, the regions that they leave.

@@ -49,7 +49,7 @@ impl Stops {
     /// Whether a game with these stops is at most one with `other`, where the stops settle it.
     /// They always do if either game is a number.
     #[inline]
-    pub(super) fn at_most(self, other: Self) -> Option<bool> {
+    pub fn at_most(self, other: Self) -> Option<bool> {
         if (self.left > other.left) | (self.right > other.right) {
             Some(false)
         } else {

@@ -63,6 +63,30 @@ fn no_bound_costs_a_sweep_a_region_that_larger_tables_have() {
     small.find(&Filter::new().sweep(true).temperature(number("5/4")..), &(), each).unwrap();
 }
 
+#[test]
+fn a_sweep_for_any_one_value_gives_the_regions_that_larger_tables_have() {
+    let ((_folder, small), large) = (ten_cells(), Tablebase::open(tables()).unwrap());
+    let all = || Filter::new().cells(11..=12);
+    let values = find(&large, &all().distinct(true)).unwrap();
+    // Most values are rare enough to be sought from their seeds, and the first few are not.
+    let some = values.iter().step_by(values.len() / 40).map(|it| it.1.clone());
+    let named = ["*2", "^^", "5", "1/8", "{4|3||0}"].map(|text| text.parse().unwrap());
+    for (nth, value) in some.chain(named).enumerate() {
+        let filter = match nth % 4 {
+            1 => all().board(4, 5),
+            2 => Filter::new().holes(0..=0).every_orientation(true),
+            _ => all(),
+        };
+        let filter = filter.value(value);
+        let expected = find(&large, &filter).unwrap();
+        assert!(find(&small, &filter.clone().sweep(true)).unwrap() == expected, "{filter:?}");
+    }
+    let hotter = all().temperature((Bound::Excluded(number("2")), Bound::Unbounded));
+    for filter in [all().value(Value::nimber(3)), all().value(Value::nimber(999)), hotter] {
+        assert_eq!(find(&small, &filter.sweep(true)).unwrap(), []);
+    }
+}
+
 /// Cancels once it has heard of this many slots.
 struct Until(AtomicU64, u64);
 
@@ -221,20 +245,22 @@ fn the_program_asks_about_shape_and_gives_the_records_of_a_query() {
 
 #[test]
 fn a_sweep_in_steps_is_read_by_the_same_search_and_kept() {
-    let (folder, small) = ten_cells();
-    let pairs = [("sweep", ""), ("min_temperature", "7/4")].map(|it| (it.0.into(), it.1.into()));
-    let style = Style::new(Game::Domineering, domtb::Player::Vertical, domtb::Notation::Plain);
-    let mut session = Session::new(small.prober(), style, Dialect::Keywords);
-    let search = fill::<Find>(&pairs, Dialect::Keywords)
-        .unwrap()
-        .search(&mut session, &Default::default())
-        .unwrap();
-    let (steps, root) = (search.steps().unwrap(), folder.path());
-    let parts = steps.state(root).unwrap().parts;
-    assert_eq!(steps.compute_parts(root, 0, 2, &()).unwrap(), parts.div_ceil(2));
-    assert!(matches!(steps.seal(root, &()), Err(Error::NotCovered(_))));
-    assert_eq!(steps.compute_parts(root, 0, 1, &()).unwrap(), parts / 2);
-    steps.seal(root, &()).unwrap();
-    assert_eq!(search.run(&(), |_| Ok::<_, Error>(())).unwrap(), 5);
-    assert!(steps.state(root).unwrap().is_sealed);
+    for (condition, matches) in [(("min_temperature", "7/4"), 5), (("value", "{1/2|-3*}"), 3)] {
+        let (folder, small) = ten_cells();
+        let pairs = [("sweep", ""), condition].map(|it| (it.0.into(), it.1.into()));
+        let style = Style::new(Game::Domineering, domtb::Player::Vertical, domtb::Notation::Plain);
+        let mut session = Session::new(small.prober(), style, Dialect::Keywords);
+        let search = fill::<Find>(&pairs, Dialect::Keywords)
+            .unwrap()
+            .search(&mut session, &Default::default())
+            .unwrap();
+        let (steps, root) = (search.steps().unwrap(), folder.path());
+        let parts = steps.state(root).unwrap().parts;
+        assert_eq!(steps.compute_parts(root, 0, 2, &()).unwrap(), parts.div_ceil(2));
+        assert!(matches!(steps.seal(root, &()), Err(Error::NotCovered(_))));
+        assert_eq!(steps.compute_parts(root, 0, 1, &()).unwrap(), parts / 2);
+        steps.seal(root, &()).unwrap();
+        assert_eq!(search.run(&(), |_| Ok::<_, Error>(())).unwrap(), matches);
+        assert!(steps.state(root).unwrap().is_sealed);
+    }
 }

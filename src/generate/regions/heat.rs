@@ -88,7 +88,7 @@ impl Heats {
             });
             let pieces = Vec::from_iter(pieces).into_par_iter().map(|(slice, first)| {
                 progress.step(0)?;
-                match slice.extent.height * (slice.extent.width + 1) - 1 {
+                match slice.extent.bits() {
                     ..=64 => only_means.piece::<u64>(lower, cells, slice, first),
                     _ => only_means.piece::<u128>(lower, cells, slice, first),
                 }
@@ -141,10 +141,20 @@ impl Heats {
         if let Some(heats) = self.layers.get(spot.cells as usize - 1) {
             return Some(heats.get(spot.slot as usize)?.neg_if(spot.transposed).0);
         }
-        let id = Id(lower.at(spot)?);
-        let mean = *self.means.get(id.index())?;
+        Some(self.of_value(Id(lower.at(spot)?)).0)
+    }
+
+    #[inline(always)]
+    pub fn prefetch_mean(&self, id: Id) {
+        prefetch(self.means.as_ptr().wrapping_add(id.index()));
+    }
+
+    /// The heat, with no gains, of a stored value.
+    #[inline(always)]
+    pub fn of_value(&self, id: Id) -> Heat {
+        let mean = self.means.get(id.index()).copied().unwrap_or(i16::MIN);
         let heat = Heat((mean as u32 & 0x7fff) << 16).neg_if(id.is_negated());
-        Some(if mean == i16::MIN { Heat::UNKNOWN.0 } else { heat.0 })
+        if mean == i16::MIN { Heat::UNKNOWN } else { heat }
     }
 }
 

@@ -46,10 +46,10 @@ pub(super) struct Lower {
 impl Lower {
     /// Loads what the layer just above `sealed` needs and is not here yet.
     pub fn load<R: Ruleset>(&mut self, sealed: &[Sealed]) -> Result<()> {
-        self.load_for::<R>(sealed, sealed.len() as u32 + 1, &())
+        self.load_for::<R>(sealed, (sealed.len() as u32).saturating_sub(1), &())
     }
 
-    /// The same for a layer of this many cells, which is one or two above `sealed`.
+    /// Loads all their dictionaries, and the slots of up to this many cells.
     pub fn load_for<R: Ruleset>(
         &mut self,
         sealed: &[Sealed],
@@ -69,7 +69,7 @@ impl Lower {
             })?;
         }
         (self.store, self.dictionaries) = (Arc::new(self.loader.finish()), sealed.len());
-        for layer in &sealed[self.layers.len()..cells.saturating_sub(2) as usize] {
+        for layer in &sealed[self.layers.len()..cells as usize] {
             progress.step(0)?;
             let slices = layer.index.slices()?;
             if slices.slots() != layer.values.slots() {

@@ -17,6 +17,7 @@ mod lower;
 mod memo;
 mod merge;
 mod part;
+mod pivots;
 mod ruleset;
 mod run;
 mod saver;
@@ -29,7 +30,8 @@ mod twins;
 mod worker;
 
 pub(crate) use layer::ARENA_BYTES;
+pub(crate) use pivots::Pivots;
 pub(crate) use run::{RegionRun, check_region_size};
 pub(crate) use sieve::Window;
 pub use state::LayerState;
-pub(crate) use sweeper::{Pass, Sweeper};
+pub(crate) use sweeper::{Pass, Purpose, Sweeper};

@@ -65,6 +65,11 @@ impl Window {
         self.gap > 0
     }
 
+    /// In the steps of a mean, rounded up.
+    pub(super) fn least_temperature(self) -> i32 {
+        (self.gap + 1) / 2
+    }
+
     #[inline(always)]
     fn admits(self, Bounds { means, options }: Bounds) -> bool {
         let meets = |way: usize| {
@@ -270,6 +275,13 @@ impl<'a, B: Bits> Sieve<'a, B> {
             best[nth as usize] = best[nth as usize].max(mean);
         }
         Ok(best)
+    }
+
+    /// The heats of some boards.
+    pub fn heats(&mut self, boards: &[B]) -> Result<&[Working]> {
+        self.own.boards.set(boards.iter().map(|&board| without_lone_cells(board, self.stride)));
+        self.add_regions()?;
+        Ok(&self.own.totals)
     }
 
     /// Sets `totals` to the heats of `boards`, taking one region off each board in a round.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::catalogue::{Catalogue, side_cells};
 use super::heat::Heats;
 use super::lower::{Lower, Sealed};
+use super::pivots::Pivots;
 use super::ruleset::{Ruleset, with_ruleset};
 use super::sieve::Window;
 use super::worker::{Filled, Keep, Worker};
@@ -22,18 +23,39 @@ pub(crate) struct Sweeper {
     heats: Option<Heats>,
 }
 
+/// What the tables are loaded for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Passes over the layers past them, with windows no wider than this.
+    Passes(Window),
+    Pivots,
+    /// Arenas alone.
+    Values,
+}
+
+impl Purpose {
+    /// The top layer whose slots are loaded, for a sweep of up to `cells` cells.
+    pub fn layers(self, cells: u32) -> u32 {
+        match self {
+            Self::Passes(_) => cells.saturating_sub(2),
+            Self::Pivots => cells.saturating_sub(3),
+            Self::Values => 0,
+        }
+    }
+}
+
 /// One thread's way through a layer. For some of its slots, it gives those that are no aliases, that
 /// its window may have and that are kept, with their values. It must always be given the same arena.
 pub(crate) type Pass<'a> =
     Box<dyn FnMut(&mut Arena, Range<u64>, Option<Keep>) -> Result<Vec<(u64, Id)>> + 'a>;
 
 impl Sweeper {
-    /// Loads the first `stored` layers of a set, to sweep up to `top`, with windows no wider than this.
+    /// Loads the first `stored` layers of a set, to sweep up to `top`.
     pub fn new(
         tables: &Tablebase,
         (set, stored): (TableSet, u32),
         top: &Slices<Automaton>,
-        window: Window,
+        purpose: Purpose,
         progress: &dyn Progress,
     ) -> Result<Self> {
         let (game, cells) = (tables.game(), top.all().first().map_or(0, |it| it.extent.cells));
@@ -45,7 +67,11 @@ impl Sweeper {
             below = files.as_below()?;
             sealed.push(Sealed { index: files.index?, values: files.values? });
         }
-        with_ruleset!(game, R => lower.load_for::<R>(&sealed, cells, progress))?;
+        with_ruleset!(game, R => lower.load_for::<R>(&sealed, purpose.layers(cells), progress))?;
+        let Purpose::Passes(window) = purpose else {
+            let heats = (purpose == Purpose::Pivots).then(|| Heats::new(&lower, 0, progress));
+            return Ok(Self { game, heats: heats.transpose()?, lower });
+        };
         let (is_sieved, most) =
             (game == Game::Domineering && window != Window::ALL, side_cells(top.slots().max(1)));
         // Gains cost a region's moves, which is little for layers a two-hundredth the size of this one.
@@ -61,6 +87,11 @@ impl Sweeper {
     /// An arena in which the values of the tables keep their ids.
     pub fn arena(&self) -> Arena {
         Arena::above(self.lower.store.clone())
+    }
+
+    /// One thread's search for the pivots that a window's temperatures need, if it was loaded for that.
+    pub fn pivots(&self, window: Window) -> Option<Pivots<'_>> {
+        Some(Pivots::new(&self.lower, self.heats.as_ref()?, window))
     }
 
     pub fn pass<'a>(&'a self, layer: &'a Slices<Automaton>, window: Window) -> Pass<'a> {

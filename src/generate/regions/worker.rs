@@ -75,8 +75,7 @@ impl<'a, R: Ruleset> Worker<'a, R> {
         let (arena, joiner) = (&mut self.arena, &mut self.joiner);
         joiner.begin(arena, layer.slots())?;
         for (slice, ranks) in layer.covering(slots) {
-            // The last row needs no guard.
-            match slice.extent.height * (slice.extent.width + 1) - 1 {
+            match slice.extent.bits() {
                 ..=64 => self.narrow.fill(arena, joiner, (slice, ranks), keep, filled)?,
                 65..=128 => self.middle.fill(arena, joiner, (slice, ranks), keep, filled)?,
                 _ => self.wide.fill(arena, joiner, (slice, ranks), keep, filled)?,

@@ -265,18 +265,23 @@ impl Filter {
         !own.needs_only_outcomes() || self.outcome.is_some()
     }
 
+    pub(super) fn least_temperature(&self) -> Bound<Dyadic> {
+        let own = self.value.as_ref().map(|value| Bound::Included(value.summary().temperature()));
+        own.unwrap_or(self.temperature.0)
+    }
+
     /// Bounds that every value which matches is within.
     pub(super) fn window(&self) -> crate::generate::Window {
         let only = |number| (Bound::Included(number), Bound::Included(number));
         let is_small = |kind: ValueKind| kind.test().is_some() || kind == ValueKind::Infinitesimal;
-        let (temperature, mean) = match (self.value.as_ref().map(Value::summary), self.outcome) {
-            (Some(value), _) => (Bound::Included(value.temperature()), only(value.mean())),
-            (_, Some(Outcome::P)) => (Bound::Unbounded, only(Dyadic::ZERO)),
+        let mean = match (&self.value, self.outcome) {
+            (Some(value), _) => only(value.summary().mean()),
+            (_, Some(Outcome::P)) => only(Dyadic::ZERO),
             _ if self.kind.is_some_and(is_small) || self.atomic_weight.is_some() => {
-                (Bound::Unbounded, only(Dyadic::ZERO))
+                only(Dyadic::ZERO)
             }
-            _ => (self.temperature.0, self.mean),
+            _ => self.mean,
         };
-        crate::generate::Window::new(temperature, mean)
+        crate::generate::Window::new(self.least_temperature(), mean)
     }
 }

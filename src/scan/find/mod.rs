@@ -10,12 +10,18 @@ mod grow;
 mod kind;
 mod listed;
 mod outline;
+#[cfg(feature = "generate")]
+mod pieces;
 mod positions;
+#[cfg(feature = "generate")]
+mod seeds;
 #[cfg(feature = "generate")]
 mod steps;
 #[cfg(feature = "generate")]
 mod sweep;
 mod wanted;
+#[cfg(feature = "generate")]
+mod witness;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
@@ -125,12 +131,12 @@ impl Tablebase {
         let census = scan.temperatures(filter)?;
         #[cfg(feature = "generate")]
         if let Some(swept) = sweep::Swept::new(self, set, filter, most)? {
-            let sweeper = swept.load(filter, progress)?;
-            let origin = origin.extended(&swept, sweeper.arena());
+            let loaded = swept.load(filter, progress)?;
+            let origin = origin.extended(&swept, loaded.sweeper.arena());
             let run = &mut |filter: &Filter, visit: &mut Visitor| match scan
                 .run(filter, &origin, visit)?
             {
-                Some(mut wanted) => swept.run((&sweeper, &origin), &mut wanted, progress, visit),
+                Some(mut wanted) => swept.run((&loaded, &origin), &mut wanted, progress, visit),
                 None => Ok(()),
             };
             return deliver(filter, &origin, each, &mut |visit| {

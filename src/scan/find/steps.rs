@@ -44,10 +44,6 @@ impl SweepSteps {
         parts.filter(|&part| self.swept.saved(&folder, part).is_none()).collect()
     }
 
-    fn slots(&self, parts: impl Iterator<Item = usize>) -> u64 {
-        parts.map(|part| &self.swept.parts[part].1).map(|slots| slots.end - slots.start).sum()
-    }
-
     fn all(&self) -> std::ops::Range<usize> {
         0..self.swept.parts.len()
     }
@@ -58,7 +54,7 @@ impl Steps for SweepSteps {
         let missing = self.missing(root, self.all());
         Ok(LayerState {
             cells: 1,
-            slots: self.slots(self.all()),
+            slots: self.swept.slots(&Vec::from_iter(self.all())),
             parts: self.all().len() as u32,
             is_sealed: missing.is_empty()
                 && self.swept.folder(root, &self.filter).join(SEALED).exists(),
@@ -69,8 +65,7 @@ impl Steps for SweepSteps {
     }
 
     fn seconds(&self) -> f64 {
-        let is_sieved = self.filter.window().needs_heat();
-        self.slots(self.all()) as f64 * if is_sieved { 0.2e-6 } else { 0.6e-6 }
+        self.swept.slots(&Vec::from_iter(self.all())) as f64 * self.swept.seconds()
     }
 
     fn compute_parts(
@@ -84,9 +79,9 @@ impl Steps for SweepSteps {
         let Self { swept, filter } = self;
         let parts = self.missing(root, self.all().skip(task as usize).step_by(tasks as usize));
         if !parts.is_empty() {
-            let (sweeper, folder) = (swept.load(filter, progress)?, swept.folder(root, filter));
-            progress.stage("sweeping", self.slots(parts.iter().copied()));
-            swept.compute((&sweeper, filter), &parts, progress, |part, slots| {
+            let (loaded, folder) = (swept.load(filter, progress)?, swept.folder(root, filter));
+            progress.stage("sweeping", swept.slots(&parts));
+            swept.compute((&loaded, filter), &parts, progress, |part, slots| {
                 swept.save(&folder, part, &slots)
             })?;
         }

@@ -1,8 +1,8 @@
 //! Search in the two layers past the tables, which are computed and not stored.
 //!
-//! A layer is cut into numbered parts. Any thread or machine finds the slots of a part that match,
-//! and saves them. Only those shapes are then valued again, in order and in one arena, so that equal
-//! values have equal ids.
+//! The work on a layer is cut into numbered parts. Any thread or machine finds the slots that match
+//! in a part, and saves them. Only those shapes are then valued again, in order and in one arena, so
+//! that equal values have equal ids.
 
 use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
@@ -10,10 +10,12 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::found::{Origin, Shapes};
+use super::seeds::{Seeds, Test};
 use super::wanted::Wanted;
+use super::witness::Witnesses;
 use super::{Filter, Hit, Visitor};
 use crate::error::{Cause, Error, Result};
-use crate::generate::{ARENA_BYTES, Pass, Sweeper, Window};
+use crate::generate::{ARENA_BYTES, Pass, Purpose, Sweeper, Window};
 use crate::index::{Automaton, Extent, Slices, build_layers};
 use crate::memory::Gauge;
 use crate::progress::Progress;
@@ -22,7 +24,7 @@ use crate::table::{
     Below, Decoder, Digest, Encoder, Staged, TableSet, VALUE_SLOTS, digest_of, hex,
 };
 use crate::tablebase::Tablebase;
-use crate::value::{Arena, Dyadic, Exceeded};
+use crate::value::{Arena, Dyadic, Exceeded, Id};
 
 /// The file that keeps a finished sweep's parts from being deleted once they have been read.
 pub(super) const SEALED: &str = "sealed";
@@ -36,8 +38,23 @@ pub(super) struct Swept {
     /// About the memory that the tables take once they are loaded.
     pub bytes: u64,
     layers: Vec<Slices<Automaton>>,
-    /// Each part's layer and slots.
-    pub parts: Vec<(usize, Range<u64>)>,
+    seeds: Option<Seeds>,
+    purpose: Purpose,
+    pub parts: Vec<Part>,
+}
+
+/// Some slots of one of the layers to sweep, or else those of a stored layer that may be its seeds.
+#[derive(Debug)]
+pub(super) struct Part {
+    layer: usize,
+    cells: u32,
+    pub slots: Range<u64>,
+}
+
+/// What the threads of a sweep share.
+pub(super) struct Loaded<'a> {
+    pub sweeper: Sweeper,
+    witnesses: Option<Witnesses<'a>>,
 }
 
 fn cells_of(layer: &Slices<Automaton>) -> u32 {
@@ -55,18 +72,33 @@ impl Swept {
         crate::generate::check_region_size(regions.set, most)?;
         let board = filter.board.map(|(rows, columns)| TableSet::Board { rows, columns });
         let layers = build_layers(sizes, board.unwrap_or(regions.set).bounds());
-        let parts = layers.iter().enumerate().flat_map(|(nth, layer)| {
-            // A part is worth a file, and there are enough for many machines.
-            let size = (layer.slots() / 8)
-                .min(1 << 22)
-                .max(layer.slots() / 1024)
-                .max(1)
-                .next_multiple_of(VALUE_SLOTS);
-            let starts = (0..layer.slots()).step_by(size as usize);
-            starts.map(move |start| (nth, start..layer.slots().min(start + size)))
-        });
-        let (parts, Below { digest, values }) = (parts.collect(), top.files.as_below()?);
-        let loaded = regions.layers().iter().take(most.saturating_sub(2) as usize);
+        let (seeds, mut parts) = (Seeds::new(tables, set, filter)?, Vec::new());
+        for (nth, layer) in layers.iter().enumerate() {
+            let mut add = |cells, slots: u64| {
+                // A part is worth a file, and there are enough for many machines.
+                let size = (slots / 8).min(1 << 22).max(slots / 1024).max(1);
+                let size = size.next_multiple_of(VALUE_SLOTS);
+                let starts = (0..slots).step_by(size as usize);
+                parts.extend(starts.map(|at| Part {
+                    layer: nth,
+                    cells,
+                    slots: at..slots.min(at + size),
+                }));
+            };
+            if seeds.is_none() {
+                add(cells_of(layer), layer.slots());
+                continue;
+            }
+            for (cells, stored) in (1..=cells_of(layer) - 2).zip(regions.layers()) {
+                add(cells, stored.slices()?.slots());
+            }
+        }
+        // A search for the hottest has floors on temperature, though it does not know them yet.
+        let warm = filter.hottest.map(|_| filter.clone().temperature(Dyadic::from(1)..));
+        let passes = Purpose::Passes(warm.as_ref().unwrap_or(filter).window());
+        let purpose = seeds.as_ref().map_or(passes, Seeds::purpose);
+        let Below { digest, values } = top.files.as_below()?;
+        let loaded = regions.layers().iter().take(purpose.layers(most) as usize);
         let slots = loaded.map(|layer| Ok(layer.values()?.slots())).sum::<Result<u64>>()?;
         let bytes = slots * 17 / 4 + 90 * values + (16 << 20);
         Ok(Some(Self {
@@ -75,11 +107,13 @@ impl Swept {
             digest,
             bytes,
             layers,
+            seeds,
+            purpose,
             parts,
         }))
     }
 
-    pub fn load(&self, filter: &Filter, progress: &dyn Progress) -> Result<Sweeper> {
+    pub fn load(&self, filter: &Filter, progress: &dyn Progress) -> Result<Loaded<'_>> {
         let threads = rayon::current_num_threads() as u64;
         let slots: u64 = self.layers.iter().map(Slices::slots).sum();
         let bytes = self.bytes + (8 * slots).min(threads * ARENA_BYTES as u64);
@@ -95,11 +129,20 @@ impl Swept {
                 bytes >> 20
             )));
         }
-        // A search for the hottest has floors on temperature, though it does not know them yet.
-        let warm = filter.hottest.map(|_| filter.clone().temperature(Dyadic::from(1)..));
-        let (top, window) =
-            (&self.layers[self.layers.len() - 1], warm.as_ref().unwrap_or(filter).window());
-        Sweeper::new(&self.tables, self.below, top, window, progress)
+        let top = &self.layers[self.layers.len() - 1];
+        let sweeper = Sweeper::new(&self.tables, self.below, top, self.purpose, progress)?;
+        let witnesses =
+            self.seeds.as_ref().map(|it| it.witnesses(&sweeper, cells_of(top) - 2, progress));
+        Ok(Loaded { witnesses: witnesses.transpose()?.flatten(), sweeper })
+    }
+
+    /// About how long a slot of a part takes one thread.
+    pub fn seconds(&self) -> f64 {
+        match self.purpose {
+            Purpose::Passes(window) if !window.needs_heat() => 0.6e-6,
+            Purpose::Passes(_) | Purpose::Pivots => 0.2e-6,
+            Purpose::Values => 0.05e-6,
+        }
     }
 
     /// The folder of the parts. Its name tells the tables, the layers and the conditions.
@@ -114,11 +157,11 @@ impl Swept {
     pub fn saved(&self, folder: &Path, part: usize) -> Option<Vec<u64>> {
         let bytes = std::fs::read(folder.join(name(part))).ok()?;
         let (gaps, digest) = bytes.split_last_chunk()?;
-        let (mut gaps, range) =
-            (Decoder((*digest == check(folder, part, gaps)).then_some(gaps)?), &self.parts[part].1);
-        let (mut slots, mut next) = (Vec::new(), range.start);
+        let mut gaps = Decoder((*digest == check(folder, part, gaps)).then_some(gaps)?);
+        let (mut slots, mut next, end) =
+            (Vec::new(), 0_u64, self.layers[self.parts[part].layer].slots());
         while !gaps.0.is_empty() {
-            let slot = next.checked_add(gaps.varint()?).filter(|slot| range.contains(slot))?;
+            let slot = next.checked_add(gaps.varint()?).filter(|&slot| slot < end)?;
             slots.push(slot);
             next = slot + 1;
         }
@@ -126,7 +169,7 @@ impl Swept {
     }
 
     pub fn save(&self, folder: &Path, part: usize, slots: &[u64]) -> Result<()> {
-        let (mut out, mut next) = (Encoder::default(), self.parts[part].1.start);
+        let (mut out, mut next) = (Encoder::default(), 0);
         slots.iter().for_each(|&slot| out.put(slot - std::mem::replace(&mut next, slot + 1)));
         out.0.extend(check(folder, part, &out.0));
         Staged::store(&folder.join(name(part)), &out.0)
@@ -135,27 +178,27 @@ impl Swept {
     /// Finds the matching slots of these parts on all threads, and hands each part to `done`.
     pub fn compute<T: Send>(
         &self,
-        (sweeper, filter): (&Sweeper, &Filter),
+        (loaded, filter): (&Loaded, &Filter),
         parts: &[usize],
         progress: &dyn Progress,
         done: impl Fn(usize, Vec<u64>) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let next = AtomicUsize::new(0);
         let work = || {
-            let (mut kept, mut results) = (None::<(usize, Pass, Arena, Wanted)>, Vec::new());
-            while let Some(&part) = parts.get(next.fetch_add(1, Relaxed)) {
-                let ((layer, slots), mut matches) = (&self.parts[part], Vec::new());
+            let (mut kept, mut results) = (None::<(usize, Finder)>, Vec::new());
+            while let Some(&nth) = parts.get(next.fetch_add(1, Relaxed)) {
+                let (Part { layer, cells, slots }, mut matches) = (&self.parts[nth], Vec::new());
                 for start in slots.clone().step_by(1 << 16) {
-                    kept.take_if(|kept| kept.0 != *layer || kept.2.bytes() > ARENA_BYTES);
-                    let (_, pass, arena, wanted) = kept.get_or_insert_with(|| {
-                        let pass = sweeper.pass(&self.layers[*layer], filter.window());
-                        (*layer, pass, sweeper.arena(), Wanted::on_demand(filter))
-                    });
+                    kept.take_if(|kept| kept.0 != *layer);
+                    let new =
+                        || (*layer, self.finder(loaded, filter, &self.layers[*layer], progress));
                     let slots = start..slots.end.min(start + (1 << 16));
                     progress.step(slots.end - start)?;
-                    matches.extend(matching(filter, slots, pass, arena, wanted)?);
+                    matches.extend(kept.get_or_insert_with(new).1(*cells, slots)?);
                 }
-                results.push(done(part, matches)?);
+                matches.sort_unstable();
+                matches.dedup();
+                results.push(done(nth, matches)?);
             }
             Ok(results)
         };
@@ -165,10 +208,54 @@ impl Swept {
         Ok(results.into_iter().collect::<Result<Vec<Vec<T>>>>()?.into_iter().flatten().collect())
     }
 
+    fn finder<'a>(
+        &'a self,
+        Loaded { sweeper, witnesses }: &'a Loaded,
+        filter: &'a Filter,
+        layer: &'a Slices<Automaton>,
+        progress: &'a dyn Progress,
+    ) -> Finder<'a> {
+        let fresh = || (sweeper.arena(), Wanted::on_demand(filter));
+        let (mut arena, mut wanted) = fresh();
+        let pivots = || sweeper.pivots(filter.window()).map(|it| Test::Pivots(it.into()));
+        let test = || witnesses.as_ref().map(Test::Witnesses).or_else(pivots);
+        let Some((seeds, mut test)) = self.seeds.as_ref().and_then(|it| Some((it, test()?))) else {
+            let mut pass = sweeper.pass(layer, filter.window());
+            return Box::new(move |_, slots| {
+                if arena.bytes() > ARENA_BYTES {
+                    (pass, (arena, wanted)) = (sweeper.pass(layer, filter.window()), fresh());
+                }
+                matching(filter, slots, &mut pass, &mut arena, &mut wanted)
+            });
+        };
+        Box::new(move |size, slots| {
+            let mut matches = Vec::new();
+            seeds.grow(&mut test, (size, slots), cells_of(layer), &mut |shape| {
+                progress.step(0)?;
+                if arena.bytes() > ARENA_BYTES {
+                    (arena, wanted) = fresh();
+                }
+                let target = wanted.target(&mut arena)?;
+                if let Some(id) = seeds.value(&mut arena, &shape, target)?
+                    && wanted.judge(&mut arena, id)?
+                {
+                    let shape = shape.canonical().shape;
+                    // A board that the filter names may have no room for it.
+                    let slice = layer.find(Extent::of_shape(&shape));
+                    matches.extend(slice.filter(|_| filter.outline.admits(shape.rows())).and_then(
+                        |it| Some(it.slots.start + it.data.rank(shape.rows().iter().copied())?),
+                    ));
+                }
+                Ok(())
+            })?;
+            Ok(matches)
+        })
+    }
+
     /// Goes on from the tables, whose values `wanted` has judged. The parts stay if it fails.
     pub fn run(
         &self,
-        (sweeper, origin): (&Sweeper, &Origin),
+        (loaded, origin): (&Loaded, &Origin),
         wanted: &mut Wanted,
         progress: &dyn Progress,
         visit: &mut Visitor,
@@ -188,18 +275,22 @@ impl Swept {
                 is_unsaved
                     .call_once(|| progress.note(&format!("{error}; this sweep cannot be resumed")));
             }
-            Ok((part, slots))
+            Ok(slots)
         };
         'layers: for (nth, layer) in self.layers.iter().enumerate() {
-            progress.stage(&format!("sweeping {} cells", cells_of(layer)), layer.slots());
             let parts =
-                Vec::from_iter((0..self.parts.len()).filter(|&part| self.parts[part].0 == nth));
-            let (mut parts, mut pass) = (&parts[..], sweeper.pass(layer, Window::ALL));
+                Vec::from_iter((0..self.parts.len()).filter(|&part| self.parts[part].layer == nth));
+            progress.stage(&format!("sweeping {} cells", cells_of(layer)), self.slots(&parts));
+            let (mut parts, mut values) = (&parts[..], self.valuer(&loaded.sweeper, layer));
             // Rounds grow, so that the first matches come early and the threads seldom wait.
             let (threads, mut held) = (rayon::current_num_threads(), 0);
             for round in 1.. {
-                let count =
-                    if held > 1 << 24 { 2 * threads } else { threads << (2 * round).min(6) };
+                let count = match &self.seeds {
+                    // A seed's matches are anywhere in the layer.
+                    Some(_) => parts.len(),
+                    None if held > 1 << 24 => 2 * threads,
+                    None => threads << (2 * round).min(6),
+                };
                 let Some(some) =
                     parts.split_off(..count.min(parts.len())).filter(|it| !it.is_empty())
                 else {
@@ -208,24 +299,23 @@ impl Swept {
                 let (mut all, mut missing) = (Vec::new(), Vec::new());
                 for &part in some {
                     match self.saved(&folder, part) {
-                        Some(slots) => all.push((part, slots)),
+                        Some(slots) => all.push(slots),
                         None => missing.push(part),
                     }
                 }
-                progress
-                    .step(all.iter().map(|it| self.parts[it.0].1.clone().count() as u64).sum())?;
-                all.extend(self.compute((sweeper, filter), &missing, progress, save)?);
+                progress.step(self.slots(some) - self.slots(&missing))?;
+                all.extend(self.compute((loaded, filter), &missing, progress, save)?);
+                let mut all = all.concat();
                 all.sort_unstable();
-                held = held.max(all.iter().map(|it| it.1.len()).sum());
-                for slots in all
-                    .iter()
-                    .flat_map(|it| it.1.chunk_by(|a, b| a / VALUE_SLOTS == b / VALUE_SLOTS))
-                {
+                all.dedup();
+                held = held.max(all.len());
+                for slots in all.chunk_by(|a, b| a / VALUE_SLOTS == b / VALUE_SLOTS) {
                     progress.step(0)?;
                     if origin.arena.borrow().bytes() as u64 > filter.memory {
                         return Err(Exceeded::Memory.into());
                     }
-                    if hand_on(layer, slots, &mut pass, origin, wanted, visit)?.is_break() {
+                    let values = values(&mut origin.arena.borrow_mut(), slots)?;
+                    if hand_on(layer, values, origin, wanted, visit)?.is_break() {
                         break 'layers;
                     }
                 }
@@ -238,6 +328,39 @@ impl Swept {
         }
         Ok(())
     }
+
+    pub fn slots(&self, parts: &[usize]) -> u64 {
+        parts.iter().map(|&part| &self.parts[part].slots).map(|it| it.end - it.start).sum()
+    }
+
+    fn valuer<'a>(&'a self, sweeper: &'a Sweeper, layer: &'a Slices<Automaton>) -> Valuer<'a> {
+        if let Some(seeds) = &self.seeds {
+            return Box::new(move |arena, slots| {
+                let shapes = slots.iter().filter_map(|&slot| Some((slot, shape_at(layer, slot)?)));
+                let values = shapes.map(|(slot, shape)| {
+                    Ok(seeds.value(arena, &shape, None)?.map(|id| (slot, id)))
+                });
+                values.filter_map(Result::transpose).collect()
+            });
+        }
+        let mut pass = sweeper.pass(layer, Window::ALL);
+        Box::new(move |arena, slots| {
+            let (first, mut is_match) = (slots[0], [false; VALUE_SLOTS as usize]);
+            slots.iter().for_each(|slot| is_match[(slot - first) as usize] = true);
+            let keep = |slot: u64, _: &[u64]| is_match[(slot - first) as usize];
+            pass(arena, first..slots[slots.len() - 1] + 1, Some(&keep))
+        })
+    }
+}
+
+/// One thread's way to the matches in a layer, from some slots of a part and the cells of those.
+type Finder<'a> = Box<dyn FnMut(u32, Range<u64>) -> Result<Vec<u64>> + 'a>;
+/// Gives the values of some matches that are near each other.
+type Valuer<'a> = Box<dyn FnMut(&mut Arena, &[u64]) -> Result<Vec<(u64, Id)>> + 'a>;
+
+fn shape_at(layer: &Slices<Automaton>, slot: u64) -> Option<Shape> {
+    let (slice, ranks) = layer.covering(slot..slot + 1).next()?;
+    Some(Shape::from_rows(slice.data.unrank(ranks.start)?))
 }
 
 fn name(part: usize) -> String {
@@ -271,20 +394,14 @@ fn matching(
     Ok(matches.into_inner())
 }
 
-/// Values some matches that are near each other, and visits them.
+/// Visits some matches.
 fn hand_on(
     layer: &Slices<Automaton>,
-    slots: &[u64],
-    pass: &mut Pass,
+    values: Vec<(u64, Id)>,
     origin: &Origin,
     wanted: &mut Wanted,
     visit: &mut Visitor,
 ) -> Result<ControlFlow<()>> {
-    let (first, mut is_match) = (slots[0], [false; VALUE_SLOTS as usize]);
-    slots.iter().for_each(|slot| is_match[(slot - first) as usize] = true);
-    let keep = |slot: u64, _: &[u64]| is_match[(slot - first) as usize];
-    let values =
-        pass(&mut origin.arena.borrow_mut(), first..slots[slots.len() - 1] + 1, Some(&keep))?;
     for (slot, id) in values {
         let slice = &layer.all()[layer.all().partition_point(|slice| slice.slots.end <= slot)];
         let Extent { cells, width, height } = slice.extent;
@@ -300,7 +417,6 @@ fn hand_on(
 impl Shapes for Swept {
     fn shape(&self, hit: Hit) -> Option<Position> {
         let layer = self.layers.iter().find(|layer| cells_of(layer) == hit.cells)?;
-        let (slice, ranks) = layer.covering(hit.slot..hit.slot + 1).next()?;
-        Some(Shape::from_rows(slice.data.unrank(ranks.start)?).to_position())
+        Some(shape_at(layer, hit.slot)?.to_position())
     }
 }

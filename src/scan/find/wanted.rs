@@ -66,14 +66,23 @@ impl<'a> Wanted<'a> {
         Ok(self.flags[id.index()] & BOTH != 0)
     }
 
+    /// The filter's value, if it has one, in that arena.
+    pub fn target(&mut self, arena: &mut Arena) -> Result<Option<Id>> {
+        if let (None, Some(value)) = (self.target, &self.filter.value) {
+            self.target = Some(arena.import(value)?);
+        }
+        Ok(self.target)
+    }
+
     fn work_out_flags(&mut self, arena: &mut Arena, id: Id) -> Result<u8> {
         let (filter, negative) = (self.filter, arena.neg(id));
         let mut flags = flags_of(
             filter,
             Facts { summary: arena.summary(id)?, is_own_negative: negative == id },
         );
-        if let (1.., Some(value)) = (flags & BOTH, &filter.value) {
-            let target = *self.target.insert(self.target.map_or_else(|| arena.import(value), Ok)?);
+        if flags & BOTH != 0
+            && let Some(target) = self.target(arena)?
+        {
             flags &= !BOTH | u8::from(id == target) | u8::from(negative == target) << 1;
         }
         if flags & BOTH != 0 && filter.kind == Some(ValueKind::Switch) {
