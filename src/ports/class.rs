@@ -9,6 +9,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::game::Player;
 use crate::value::{Arena, Cache, Exceeded, Fallible, Id, LEFT, Options, RIGHT};
 
 /// A game with a port: the place of an open one among the [`Classes`], or else the id of a value.
@@ -18,6 +19,9 @@ pub(crate) struct Class(u32);
 const OPEN: u32 = 1 << 31;
 
 impl Class {
+    /// That of no cells.
+    pub const NONE: Self = Self(Id::ZERO.0);
+
     pub fn closed(value: Id) -> Self {
         Self(value.0)
     }
@@ -40,6 +44,18 @@ pub(crate) struct Side {
     pub offset: Id,
 }
 
+impl Side {
+    pub fn closed(value: Id) -> Self {
+        Self { class: Class::NONE, offset: value }
+    }
+}
+
+impl From<Class> for Side {
+    fn from(class: Class) -> Self {
+        Self { class, offset: Id::ZERO }
+    }
+}
+
 pub(crate) type Choices = SmallVec<[Class; 8]>;
 
 #[derive(Clone, Copy)]
@@ -51,6 +67,8 @@ struct Node {
     bounds: [u32; 3],
     /// An earlier class and a value whose sum this is, or else itself and zero.
     split: Side,
+    /// How many ways there are to play on with the port open, which tells what its joins cost.
+    weight: u32,
 }
 
 /// The open classes that have been met. Their values are in one arena, which every call is given,
@@ -65,16 +83,26 @@ pub(crate) struct Classes {
     order: Cache<u64, bool>,
     sums: FxHashMap<u64, Class>,
     joins: FxHashMap<u64, Id>,
+    pub(super) forks: FxHashMap<[Class; 3], Side>,
 }
 
 impl Classes {
     pub fn new(is_shared: bool) -> Self {
-        let (nodes, options, forms, sums, joins) = Default::default();
-        Self { is_shared, nodes, options, forms, order: Cache::new(1 << 18), sums, joins }
+        let (nodes, options, forms, sums, joins, forks) = Default::default();
+        Self { is_shared, nodes, options, forms, order: Cache::new(1 << 18), sums, joins, forks }
     }
 
     pub fn is_shared(&self) -> bool {
         self.is_shared
+    }
+
+    /// Whether the players are exchanged in the sides of a link that lies this way.
+    pub fn is_turned(&self, way: Player) -> bool {
+        way == Player::Horizontal && !self.is_shared
+    }
+
+    pub(super) fn weight(&self, class: Class) -> u32 {
+        self.node(class).map_or(0, |node| node.weight)
     }
 
     #[inline]
@@ -102,6 +130,24 @@ impl Classes {
     /// The options of an open class.
     pub fn options(&self, class: Class, side: usize) -> Choices {
         Choices::from_slice(&self.options[self.span(class, side)])
+    }
+
+    /// The same with the side that has each. An impartial class has the same for both, and gives Left's.
+    pub(super) fn moves(&self, class: Class) -> SmallVec<[(usize, Class); 8]> {
+        let sides = [LEFT, RIGHT].into_iter().take(2 - usize::from(self.is_shared));
+        sides
+            .flat_map(|side| self.options[self.span(class, side)].iter().map(move |&it| (side, it)))
+            .collect()
+    }
+
+    /// [`Self::split`], with all of a closed side in the offset.
+    #[inline]
+    pub fn settled(&self, arena: &mut Arena, side: Side) -> Fallible<Side> {
+        let side = self.split(arena, side)?;
+        match side.class.place() {
+            Some(_) => Ok(side),
+            None => arena.add(Id(side.class.0), side.offset).map(Side::closed),
+        }
     }
 
     /// The same side, with as much of its class in the offset as is known to come apart.
@@ -288,7 +334,9 @@ impl Classes {
             self.options.extend_from_slice(&options[side]);
         }
         bounds[2] = self.options.len() as u32;
-        self.nodes.push(Node { plain, leftover, bounds, split: Side { class, offset: Id::ZERO } });
+        let weight =
+            options.iter().flatten().fold(1, |sum, &it| self.weight(it).saturating_add(sum));
+        self.nodes.push(Node { plain, leftover, bounds, split: class.into(), weight });
         Ok(class)
     }
 
@@ -347,7 +395,7 @@ impl Classes {
                 options[side].extend((side == LEFT || self.is_shared).then_some(on_link));
                 for (own, other) in [(a, b), (b, a)] {
                     for option in self.options(own, side) {
-                        let sides = [option, other].map(|class| Side { class, offset: Id::ZERO });
+                        let sides = [option, other].map(Side::from);
                         options[side].push(self.join(arena, sides)?);
                     }
                 }

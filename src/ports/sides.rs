@@ -1,15 +1,18 @@
 //! The classes of the sides of links on a bitboard, and the values of regions from those.
+//!
+//! All that hangs on a cut link becomes an arm, from the leaves inward. So only loops are played
+//! out cell by cell, and once for all the arms of one class.
 
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-use super::class::{Choices, Class, Classes, Side};
+use super::board::{Arms, Board, Port};
+use super::class::{Choices, Classes, Side};
 use crate::error::Error;
 use crate::game::Player;
 use crate::shape::Bits;
-use crate::value::{Arena, Exceeded, Id, LEFT, Options, RIGHT};
+use crate::value::{Arena, Exceeded, Fallible, Id, LEFT, Options, RIGHT};
 
 /// What [`Sides`] work on: an arena, which must stay the same.
 pub(crate) trait Ground {
@@ -31,20 +34,13 @@ impl Ground for Arena {
     }
 }
 
-/// A cell, and which way its link lies. The link's owner is Left in a side's class and offset.
-#[derive(Clone, Copy)]
-pub(crate) struct Port<B> {
-    pub cell: B,
-    pub way: Player,
-}
-
 /// What is known of the sides and regions on bitboards, in a game with dominoes.
 pub(crate) struct Sides<B> {
     pub classes: Classes,
     stride: u32,
-    /// By pattern, and by the stride, the place of the port and whether the players are exchanged.
-    sides: FxHashMap<(B, u32), Side>,
-    values: FxHashMap<(B, u32), Id>,
+    /// Those with no leaves: by pattern, and by the stride, and the place and way of the port.
+    sides: FxHashMap<((B, Arms), u32), Side>,
+    values: FxHashMap<((B, Arms), u32), Id>,
 }
 
 impl<B: Bits + Hash> Sides<B> {
@@ -57,163 +53,167 @@ impl<B: Bits + Hash> Sides<B> {
         self.stride = stride;
     }
 
-    pub fn stride(&self) -> u32 {
-        self.stride
-    }
-
-    /// Whether the players are exchanged in the sides of a link that lies this way.
-    pub fn is_turned(&self, way: Player) -> bool {
-        way == Player::Horizontal && !self.classes.is_shared()
+    /// Makes an arm of each leaf but `kept`, until there is none. The simplest goes first, so that a
+    /// tree ends with two sides of like weight.
+    fn peel(&mut self, arena: &mut Arena, board: &mut Board<B>, kept: B) -> Fallible<()> {
+        loop {
+            let leaves = (board.cells.leaves(self.stride) & !kept).each();
+            let Some(leaf) = leaves.min_by_key(|&leaf| board.weight(&self.classes, leaf)) else {
+                return Ok(());
+            };
+            let (mut own, cell) = (board.take(leaf), board.cells & leaf.neighbours(self.stride));
+            if !cell.is_empty() {
+                let is_vertical = (cell & (leaf << 1 | leaf >> 1)).is_empty();
+                let way = if is_vertical { Player::Vertical } else { Player::Horizontal };
+                let side = self.classes.fork(arena, own.branches(way))?;
+                board.attach((arena, &self.classes), Port { cell, way }, side)?;
+            } else if let Some(arm) = own.heaviest(&self.classes) {
+                let way = arm.port::<B>().way;
+                let side = self.classes.fork(arena, own.branches(way))?;
+                let value = self.join(arena, [side, arm.class.into()], way)?;
+                board.add(arena, false, value)?;
+            }
+        }
     }
 
     /// What each move leaves, with the side that makes it, less some that are sure to be dominated.
-    pub(super) fn moves(&self, board: B, port: B) -> impl Iterator<Item = (usize, B)> + use<B> {
-        let is_impartial = self.classes.is_shared();
-        let ways = [(LEFT, self.stride, 1), (RIGHT, 1, self.stride)];
-        ways.into_iter().flat_map(move |(side, along, across)| {
-            let cells = match is_impartial {
-                true => board & board >> along,
-                false => board.undominated_beside(port, along, across),
+    fn moves(
+        &self,
+        arena: &mut Arena,
+        board: &Board<B>,
+        port: B,
+    ) -> Fallible<Vec<(usize, Board<B>)>> {
+        let (classes, cells, mut all) = (&self.classes, board.cells, Vec::with_capacity(24));
+        let ports = board.arms.iter().fold(port, |all, arm| all | arm.port().cell);
+        for (side, along, across) in [(LEFT, self.stride, 1), (RIGHT, 1, self.stride)] {
+            let firsts = match classes.is_shared() {
+                true => cells & cells >> along,
+                false => cells.undominated_beside(ports, along, across),
             };
-            cells.each().map(move |cell| (side, board ^ cell ^ cell << along))
-        })
+            for cell in firsts.each() {
+                all.push((side, board.clone().covered((arena, classes), cell | cell << along)?));
+            }
+        }
+        for nth in 0..board.arms.len() {
+            let mut rest = board.clone();
+            let arm = rest.arms.swap_remove(nth);
+            let (port, turned) = (arm.port(), classes.is_turned(arm.port::<B>().way));
+            for (side, option) in classes.moves(arm.class) {
+                let mut after = rest.clone();
+                after.attach((arena, classes), port, option.into())?;
+                all.push((side ^ usize::from(turned), after));
+            }
+            rest.add(arena, turned, classes.leftover(arm.class).unwrap_or_default())?;
+            all.push((usize::from(turned), rest.covered((arena, classes), port.cell)?));
+        }
+        Ok(all)
     }
 
-    /// A part that Conway's rule takes off a region, and its value.
-    ///
-    /// Let a cell c have two neighbours, opposite each other, and be the only link between A and B.
-    /// As the player who can cover c sees it, the whole is at least A + (B with c), and at most
-    /// (A with c) + (B with c). They meet if A gains nothing from c. That holds whatever is joined to
-    /// B, so A must not have the port. If c has it, then B is what is joined there.
-    fn detached<G: Ground>(
-        &mut self,
-        ground: &mut G,
-        region: B,
-        port: Option<Port<B>>,
-    ) -> Result<Option<(B, Id)>, G::Error> {
-        if self.classes.is_shared() {
-            return Ok(None);
-        }
-        let (stride, kept) = (self.stride, port.map_or_else(B::default, |port| port.cell));
-        let mut parts = SmallVec::<[(B, B); 8]>::new();
-        for (way, along, across) in [(Player::Vertical, stride, 1), (Player::Horizontal, 1, stride)]
-        {
-            let private = region & !(region << across | region >> across);
-            let (before, after) = (private & region << along, private & region >> along);
-            if port.is_some_and(|port| port.way == way) && !((before ^ after) & kept).is_empty() {
-                parts.push((region ^ kept, kept));
-            }
-            for cell in (before & after & !kept).each() {
-                let first = (region ^ cell).flooded(cell >> along, stride);
-                let both = [first, region ^ cell ^ first];
-                if !both[1].is_empty() {
-                    parts.extend(both.into_iter().map(|part| (part, cell)));
-                }
-            }
-        }
-        // With no port, a large part is hardly easier than the whole.
-        let most = if port.is_some() { u32::MAX } else { region.count_ones() / 2 };
-        parts.retain(|(part, _)| (*part & kept).is_empty() && part.count_ones() <= most);
-        parts.sort_by_key(|(part, _)| part.count_ones());
-        for (part, cell) in parts {
-            let value = self.value(ground, part)?;
-            if value == self.value(ground, part | cell)? {
-                return Ok(Some((part, value)));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The class of a region that holds the port.
+    /// The class of any board, as the side of a port. That is closed if the board lacks its cell.
     pub fn side<G: Ground>(
         &mut self,
         ground: &mut G,
-        region: B,
+        mut board: Board<B>,
         port: Port<B>,
     ) -> Result<Side, G::Error> {
-        let (margin, turned) = (region.lowest_place(), self.is_turned(port.way));
-        let place = port.cell.lowest_place() - margin;
-        let key = (region >> margin, self.stride << 9 | place << 1 | u32::from(turned));
-        if let Some(&side) = self.sides.get(&key) {
-            return Ok(side);
-        }
-        let side = deeper(ground, |ground| match self.detached(ground, region, Some(port))? {
-            Some((part, value)) => {
-                let (rest, arena) = (self.side(ground, region ^ part, port)?, ground.arena());
-                let offset = arena.add(rest.offset, arena.neg_if(turned, value))?;
-                Ok(Side { offset, ..rest })
+        self.peel(ground.arena(), &mut board, port.cell)?;
+        let near = board.take(board.cells.flooded(port.cell, self.stride));
+        let own = if near.cells.is_empty() {
+            Side::default()
+        } else if near.cells == port.cell {
+            self.classes.fork(ground.arena(), near.branches(port.way))?
+        } else {
+            let place = port.cell.lowest_place() - near.cells.lowest_place();
+            let key = (near.pattern(), self.stride << 9 | place << 1 | port.way as u32);
+            match self.sides.get(&key) {
+                Some(&side) => side,
+                None => {
+                    let side = deeper(ground, |ground| self.new_side(ground, near, port))?;
+                    self.sides.insert(key, side);
+                    side
+                }
             }
-            None => self.side_by_moves(ground, region, port),
-        })?;
-        self.sides.insert(key, side);
-        Ok(side)
+        };
+        let (rest, arena) = (self.value(ground, board)?, ground.arena());
+        let offset = arena.add(own.offset, arena.neg_if(self.classes.is_turned(port.way), rest))?;
+        Ok(Side { offset, ..own })
     }
 
-    fn side_by_moves<G: Ground>(
+    fn new_side<G: Ground>(
         &mut self,
         ground: &mut G,
-        region: B,
+        mut region: Board<B>,
         port: Port<B>,
     ) -> Result<Side, G::Error> {
-        let (mut options, turned) = ([Choices::new(), Choices::new()], self.is_turned(port.way));
-        for (side, after) in self.moves(region, port.cell) {
-            let near = after.flooded(port.cell, self.stride);
-            let own = match near.is_empty() {
-                true => Side { class: Class::closed(Id::ZERO), offset: Id::ZERO },
-                false => self.side(ground, near, port)?,
-            };
-            let (rest, arena) = (self.total(ground, after ^ near)?, ground.arena());
-            let offset = arena.add(own.offset, arena.neg_if(turned, rest))?;
-            options[side ^ usize::from(turned)]
-                .push(self.classes.sum(arena, Side { offset, ..own })?);
+        if let Some([mut near, mut far]) = self.cuts(region.cells).next() {
+            if (near.0 & port.cell).is_empty() {
+                (near, far) = (far, near);
+            }
+            let side = self.side(ground, region.take(far.0), far.1)?;
+            region.attach((ground.arena(), &self.classes), near.1, side)?;
+            return self.side(ground, region, port);
         }
-        let (leftover, arena) = (self.total(ground, region ^ port.cell)?, ground.arena());
-        let class = self.classes.game(arena, arena.neg_if(turned, leftover), options)?;
-        Ok(Side { class, offset: Id::ZERO })
+        let (mut options, turned) =
+            ([Choices::new(), Choices::new()], self.classes.is_turned(port.way));
+        for (side, after) in self.moves(ground.arena(), &region, port.cell)? {
+            let after = self.side(ground, after, port)?;
+            options[side ^ usize::from(turned)].push(self.classes.sum(ground.arena(), after)?);
+        }
+        let leftover = region.covered((ground.arena(), &self.classes), port.cell)?;
+        let (leftover, arena) = (self.value(ground, leftover)?, ground.arena());
+        Ok(self.classes.game(arena, arena.neg_if(turned, leftover), options)?.into())
+    }
+
+    /// For each cut link of a region, the cells and the port of both sides.
+    fn cuts(&self, region: B) -> impl Iterator<Item = [(B, Port<B>); 2]> + use<B> {
+        region.cut_links(self.stride).map(move |(part, cell, along)| {
+            let way = if along == 1 { Player::Horizontal } else { Player::Vertical };
+            [(part, Port { cell, way }), (region ^ part, Port { cell: cell << along, way })]
+        })
     }
 
     /// The value of any board.
-    pub fn total<G: Ground>(&mut self, ground: &mut G, board: B) -> Result<Id, G::Error> {
-        let (mut rest, mut total) = (board & board.neighbours(self.stride), Id::ZERO);
-        while !rest.is_empty() {
-            let region = rest.flooded(rest.lowest(), self.stride);
-            let value = self.value(ground, region)?;
-            (rest, total) = (rest ^ region, ground.arena().add(total, value)?);
+    pub fn value<G: Ground>(
+        &mut self,
+        ground: &mut G,
+        mut board: Board<B>,
+    ) -> Result<Id, G::Error> {
+        self.peel(ground.arena(), &mut board, B::default())?;
+        while !board.cells.is_empty() {
+            let region = board.take(board.cells.flooded(board.cells.lowest(), self.stride));
+            let key = (region.pattern(), self.stride);
+            let value = match self.values.get(&key) {
+                Some(&value) => value,
+                None => {
+                    let value = deeper(ground, |ground| self.new_value(ground, region))?;
+                    self.values.insert(key, value);
+                    value
+                }
+            };
+            board.add(ground.arena(), false, value)?;
         }
-        Ok(total)
+        Ok(board.beside)
     }
 
-    /// The value of a region.
-    pub fn value<G: Ground>(&mut self, ground: &mut G, region: B) -> Result<Id, G::Error> {
-        let pattern = (region >> region.lowest_place(), self.stride);
-        if pattern.0 == 1.into() {
-            return Ok(Id::ZERO);
-        } else if let Some(&value) = self.values.get(&pattern) {
-            return Ok(value);
+    fn new_value<G: Ground>(
+        &mut self,
+        ground: &mut G,
+        mut region: Board<B>,
+    ) -> Result<Id, G::Error> {
+        let smaller =
+            |sides: &[(B, Port<B>); 2]| sides.map(|it| it.0.count_ones()).into_iter().min();
+        if let Some([(part, own), (_, other)]) = self.cuts(region.cells).max_by_key(smaller) {
+            let sides =
+                [self.side(ground, region.take(part), own)?, self.side(ground, region, other)?];
+            return Ok(self.join(ground.arena(), sides, own.way)?);
         }
-        let value = deeper(ground, |ground| self.work_out(ground, region))?;
-        self.values.insert(pattern, value);
-        Ok(value)
-    }
-
-    fn work_out<G: Ground>(&mut self, ground: &mut G, region: B) -> Result<Id, G::Error> {
-        if let Some((part, value)) = self.detached(ground, region, None)? {
-            let rest = self.value(ground, region ^ part)?;
-            return Ok(ground.arena().add(value, rest)?);
-        }
-        // The class of a side costs several times its value, so a very uneven cut is no help.
-        let smaller = |part: B| part.count_ones().min((region ^ part).count_ones());
-        let cut = region.cut_links(self.stride).max_by_key(|&(part, ..)| smaller(part));
-        if let Some((part, cell, along)) = cut.filter(|it| 6 * smaller(it.0) > region.count_ones())
-        {
-            let way = if along == 1 { Player::Horizontal } else { Player::Vertical };
-            let first = self.side(ground, part, Port { cell, way })?;
-            let second = self.side(ground, region ^ part, Port { cell: cell << along, way })?;
-            return Ok(self.join(ground.arena(), [first, second], way)?);
+        if let Some(arm) = region.heaviest(&self.classes) {
+            let sides = [self.side(ground, region, arm.port())?, arm.class.into()];
+            return Ok(self.join(ground.arena(), sides, arm.port::<B>().way)?);
         }
         let mut options = [Options::new(), Options::new()];
-        for (side, after) in self.moves(region, B::default()) {
-            options[side].push(self.total(ground, after)?);
+        for (side, after) in self.moves(ground.arena(), &region, B::default())? {
+            options[side].push(self.value(ground, after)?);
         }
         if self.classes.is_shared() {
             let all = Options::from_iter(options.into_iter().flatten());
@@ -223,14 +223,9 @@ impl<B: Bits + Hash> Sides<B> {
     }
 
     /// The value of two sides that are joined by a link that lies this way.
-    pub fn join(
-        &mut self,
-        arena: &mut Arena,
-        sides: [Side; 2],
-        way: Player,
-    ) -> Result<Id, Exceeded> {
+    pub fn join(&mut self, arena: &mut Arena, sides: [Side; 2], way: Player) -> Fallible<Id> {
         let value = self.classes.join(arena, sides)?;
-        Ok(arena.neg_if(self.is_turned(way), value))
+        Ok(arena.neg_if(self.classes.is_turned(way), value))
     }
 }
 
@@ -240,6 +235,6 @@ fn deeper<G: Ground, T>(
     level: impl FnOnce(&mut G) -> Result<T, G::Error>,
 ) -> Result<T, G::Error> {
     ground.tick()?;
-    ground.arena().charge(128);
+    ground.arena().charge(256);
     stacker::maybe_grow(256 << 10, 2 << 20, || level(ground))
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use rand::{Rng, SeedableRng, rngs::StdRng};
 use rustc_hash::FxHashMap;
 
-use super::sides::{Port, Sides};
+use super::board::Port;
+use super::sides::Sides;
 use crate::game::Player;
 use crate::shape::Bits;
 use crate::value::{Arena, Budget, Id};
@@ -57,7 +58,9 @@ fn small_sides_and_their_order_hold_with_every_small_region_joined_at_the_port()
             [(cells[0], cells[1], 6), (cells[1], cells[0], 4)].map(|(cell, other, size)| {
                 let all = regions(cell, around(cell, other), size).into_iter();
                 Vec::from_iter(
-                    all.map(|it| (it, sides.side(&mut arena, it, Port { cell, way }).unwrap())),
+                    all.map(|it| {
+                        (it, sides.side(&mut arena, it.into(), Port { cell, way }).unwrap())
+                    }),
                 )
             });
         // For each first side, its class and its value with each second side that has room.
@@ -102,7 +105,7 @@ fn random_regions_have_the_values_of_plain_recursion() {
                 region |= if links == 1 || random.random_bool(0.15) { cell } else { 0 };
             }
             let expected = Recursion(is_impartial, FxHashMap::default()).value(&mut arena, region);
-            assert_eq!(sides.value(&mut arena, region).unwrap(), expected, "{region:#x}");
+            assert_eq!(sides.value(&mut arena, region.into()).unwrap(), expected, "{region:#x}");
         }
     }
 }

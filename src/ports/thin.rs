@@ -10,8 +10,9 @@ use crate::game::Game;
 use crate::shape::{Bits, Shape, Wide};
 use crate::value::{Arena, Exceeded, Id};
 
-/// With more loops than this, a search that rules out options by bounds is quicker.
-const MOST_LOOPS: u32 = 2;
+/// A region may have one loop, or two from this size on. With more, a search that rules out options by
+/// bounds is quicker.
+const TWO_LOOPS: u32 = 32;
 /// Regions share what is known of their pieces only if their rows are equally far apart.
 const USUAL_STRIDE: u32 = 9;
 
@@ -37,8 +38,8 @@ impl Thin {
         let down = rows.windows(2).map(|pair| pair[0] & pair[1]);
         let links: u32 =
             rows.iter().map(|row| row & row >> 1).chain(down).map(u64::count_ones).sum();
-        let Some((narrow, wide)) = self.0.as_mut().filter(|_| links < shape.cells() + MOST_LOOPS)
-        else {
+        let is_thin = links <= shape.cells() + u32::from(shape.cells() >= TWO_LOOPS);
+        let Some((narrow, wide)) = self.0.as_mut().filter(|_| is_thin) else {
             return Ok(None);
         };
         let least = if shape.height() * USUAL_STRIDE < 128 { USUAL_STRIDE } else { 0 };
@@ -57,9 +58,10 @@ fn on<B: Bits + Hash, G: Ground>(
     shape: &Shape,
     stride: u32,
 ) -> Result<Id, G::Error> {
+    ground.tick()?;
     sides.set_stride(stride);
     let rows = shape.rows().iter();
-    sides.value(ground, rows.rfold(B::default(), |bits, &row| bits << stride | row.into()))
+    sides.value(ground, rows.rfold(B::default(), |bits, &row| bits << stride | row.into()).into())
 }
 
 struct Counted<'a, F>(&'a mut Arena, F);

@@ -42,13 +42,6 @@ pub(super) trait Word: Bits + Ord + Into<u128> {
         )
     }
 
-    /// The cells with at most one neighbour.
-    #[inline(always)]
-    fn leaves(self, stride: u32) -> Self {
-        let (left, right, up, down) = (self << 1, self >> 1, self << stride, self >> stride);
-        self & !(left & right | up & down | (left | right) & (up | down))
-    }
-
     /// Each cell alone, lowest first.
     #[inline(always)]
     fn cells(mut self) -> impl Iterator<Item = Self> {

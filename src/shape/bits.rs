@@ -39,6 +39,13 @@ pub(crate) trait Bits:
         self << 1 | self >> 1 | self << stride | self >> stride
     }
 
+    /// The cells with at most one neighbour.
+    #[inline(always)]
+    fn leaves(self, stride: u32) -> Self {
+        let (left, right, up, down) = (self << 1, self >> 1, self << stride, self >> stride);
+        self & !(left & right | up & down | (left | right) & (up | down))
+    }
+
     /// The first cells of the dominoes that lie `along` a shape, less some that are sure to be
     /// dominated in Domineering.
     ///

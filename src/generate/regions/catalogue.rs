@@ -94,7 +94,7 @@ impl Catalogue {
         for some in all.chunks(1024) {
             progress.step(0)?;
             for &(side, _) in some {
-                sides.push(numbering.sides.side(&mut numbering.arena, side, PORT)?);
+                sides.push(numbering.sides.side(&mut numbering.arena, side.into(), PORT)?);
             }
         }
         for ((_, key), side) in all.into_iter().zip(sides) {
@@ -185,7 +185,7 @@ impl Numbering {
             for side in [LEFT, RIGHT] {
                 if side == LEFT || !self.sides.classes.is_shared() {
                     for class in self.sides.classes.options(class, side) {
-                        options.push(self.side(Side { class, offset: Id::ZERO })?);
+                        options.push(self.side(Side::from(class))?);
                     }
                 }
                 ends[side + 1] = options.len();

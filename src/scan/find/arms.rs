@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::error::{Error, Result};
 use crate::game::{Game, Player};
-use crate::ports::{Class, Hub, Port, Side, Sides};
+use crate::ports::{Class, Port, Side, Sides};
 use crate::progress::Progress;
 use crate::shape::Position;
 use crate::value::{Arena, Budget};
@@ -58,6 +58,12 @@ pub(super) struct Arms {
     pub links: Vec<Link>,
     /// Each is a square, and the twig of the arm without it. A link's first square has its own place.
     twigs: Vec<(Square, u32)>,
+}
+
+/// What is known of the region and its arms.
+pub(super) struct Hub {
+    pub arena: Arena,
+    pub sides: Sides<u128>,
 }
 
 impl Arms {
@@ -147,16 +153,20 @@ impl Arms {
         1 << (u32::from(square / FIELD - MARGIN) * STRIDE + u32::from(square % FIELD - MARGIN))
     }
 
-    /// The region, as a [`Self::hub`] has it.
+    /// The region, as a [`Hub`] has it.
     pub fn bits(&self) -> u128 {
         self.region.iter().map(|&square| Self::bit(square)).sum()
     }
 
+    /// The region's own end of a link.
+    pub fn port(&self, link: usize) -> Port<u128> {
+        Port { cell: Self::bit(self.links[link].own), way: self.links[link].way() }
+    }
+
     /// Somewhere to work, which knows nothing yet.
     pub fn hub(&self, memory: u64) -> Hub {
-        let links = self.links.iter().map(|it| Port { cell: Self::bit(it.own), way: it.way() });
         let arena = Arena::new(Budget::UNLIMITED.memory(memory));
-        Hub::new(arena, Sides::new(self.game.is_impartial(), STRIDE), links.collect())
+        Hub { arena, sides: Sides::new(self.game.is_impartial(), STRIDE) }
     }
 
     /// The class of an arm. Its owner is Left there, so any image of the arm and its link will do.
@@ -179,7 +189,7 @@ impl Arms {
             1_u128 << (at[usize::from(turns)] * STRIDE + at[usize::from(!turns)])
         };
         let port = Port { cell: bit(port), way: if turns { way.opponent() } else { way } };
-        hub.sides.side(&mut hub.arena, squares.map(bit).sum(), port)
+        hub.sides.side(&mut hub.arena, squares.map(bit).sum::<u128>().into(), port)
     }
 
     /// The region as it was given, with these arms.

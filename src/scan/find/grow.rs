@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use smallvec::SmallVec;
 
-use super::arms::{Arm, Arms, around, field};
+use super::arms::{Arm, Arms, Hub, around, field};
 use super::found::{Origin, Shapes};
 use super::wanted::Wanted;
 use super::{Filter, Hit, Visitor};
 use crate::error::{Error, Result};
-use crate::ports::{Attached, Hub, Side};
+use crate::ports::{Board, Side};
 use crate::progress::Progress;
 use crate::shape::Position;
 use crate::tablebase::Tablebase;
@@ -82,7 +82,7 @@ impl Grown {
         });
         let mut whole = grower();
         if whole.sizes[0] == 0 {
-            let value = whole.hub.sides.value(&mut whole.hub.arena, arms.bits())?;
+            let value = whole.hub.sides.value(&mut whole.hub.arena, arms.bits().into())?;
             whole.offer(0, Twigs::new(), value)?;
         }
         let (mut shapes, mut arena) = (whole.shapes, whole.values);
@@ -250,17 +250,12 @@ impl<'a> Grower<'a> {
 
     /// The region with the chosen arms, as a side of the link `last`.
     fn rest(&mut self, last: usize, chosen: &[(usize, usize)]) -> Result<Side> {
-        let mut attached = Attached::new();
-        let (mut extra, way) = (Id::ZERO, self.arms.links[last].way());
+        let mut board = Board::from(self.arms.bits());
         for &(link, class) in chosen {
-            let (Side { class, offset }, hub) = (self.side(link, class)?, &mut self.hub);
-            let flips =
-                hub.sides.is_turned(self.arms.links[link].way()) != hub.sides.is_turned(way);
-            extra = hub.arena.add(extra, hub.arena.neg_if(flips, offset))?;
-            attached.push((link as u32, class));
+            let (side, hub) = (self.side(link, class)?, &mut self.hub);
+            board.attach((&mut hub.arena, &hub.sides.classes), self.arms.port(link), side)?;
         }
-        let side = self.hub.side(self.arms.bits(), last as u32, attached)?;
-        Ok(Side { offset: self.hub.arena.add(side.offset, extra)?, ..side })
+        self.hub.sides.side(&mut self.hub.arena, board, self.arms.port(last))
     }
 
     fn side(&mut self, link: usize, class: usize) -> Result<Side> {
