@@ -4,7 +4,7 @@
 //! and sides that differ only within classes are worked out once.
 
 use super::class::{Choices, Class, Classes, Side};
-use crate::value::{Arena, Fallible, Id, LEFT, RIGHT};
+use crate::value::{Arena, Fallible, Id};
 
 impl Classes {
     /// The side that is a cell with these branches: one opposite its port's link, and two beside it.

@@ -58,7 +58,7 @@ pub(super) fn prove(
             has_all_moves |= is_whole;
             if !wins && !is_whole && is_searched {
                 let solver = &solvers[rayon::current_thread_index().unwrap_or(0) % solvers.len()];
-                wins = solver.solve(&position, player, &progress.stopper())?.winner == player;
+                wins = solver.wins(&position, player, &progress.stopper())?;
             } else if !wins && !is_whole {
                 is_checked = false;
                 continue;
