@@ -28,4 +28,6 @@ measure find --reachable --count
 measure find --distinct --count
 measure export --cells "$cells"
 measure find --sweep --cells "$((cells + 1))..$((cells + 2))" --min-temperature 2
+measure find --sweep --min-temperature 33/16
+measure find --sweep --value '*4'
 measure generate --cells $((cells + 2))

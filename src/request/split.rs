@@ -19,7 +19,7 @@ use crate::play::Given;
 use crate::progress::Progress;
 use crate::search::{Journal, Solver};
 use crate::shape::Position;
-use crate::table::Staged;
+use crate::table::{Staged, refresh_folder};
 
 struct Split {
     solver: Solver,
@@ -82,8 +82,7 @@ impl Split {
 
     /// The parts that are not done and can still matter.
     fn open(&self, tables: &Path) -> Vec<u32> {
-        // NFS remembers that a name was missing until it is asked about the folder again.
-        drop(self.journal(tables).folder.read_dir());
+        refresh_folder(&self.journal(tables).folder);
         let mover_wins = |part| std::fs::read(self.file(tables, part)).ok().map(|it| it == [1]);
         let known = Vec::from_iter((0..self.parts().count()).map(mover_wins));
         let (replies, others) = known.split_at(self.replies.len());

@@ -47,7 +47,7 @@ pub(crate) use opening::Opening;
 #[cfg(feature = "generate")]
 pub(crate) use outcomes::pack_outcomes;
 #[cfg(feature = "generate")]
-pub(crate) use staged::{Staged, create_folder, sync_folder};
+pub(crate) use staged::{Staged, create_folder, refresh_folder, sync_folder};
 pub(crate) use sums::summed_names;
 #[cfg(feature = "scan")]
 pub(crate) use sums::{SUMS, read_sums, sum_line};

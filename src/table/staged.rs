@@ -110,3 +110,10 @@ pub(crate) fn sync_folder(folder: &Path) -> Result<()> {
         synced => synced.map_err(Error::io("sync", folder)),
     }
 }
+
+/// Makes other machines' files in a folder visible. NFS remembers that a name was missing until it asks
+/// about the folder again, and opening it and those above it makes it ask.
+pub(crate) fn refresh_folder(folder: &Path) {
+    let folders = Vec::from_iter(folder.ancestors().take(4));
+    folders.into_iter().rev().for_each(|folder| drop(fs::read_dir(folder)));
+}

@@ -6,7 +6,7 @@ use super::layer::{Layer, part_slots};
 use super::lower::Sealed;
 use crate::error::{Error, Result};
 use crate::index::{Automaton, Slices, build_layers};
-use crate::table::{Below, FileId, Kind, LayerFiles, names_in, summed_names};
+use crate::table::{Below, FileId, Kind, LayerFiles, names_in, refresh_folder, summed_names};
 
 /// How far one layer of region tables has come. See [`Generation::layers`](crate::Generation::layers).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,13 +37,7 @@ pub(super) struct Chain {
 
 impl<'a> RegionRun<'a> {
     fn chain(&self, top: u32) -> Result<Chain> {
-        // NFS remembers that a name was missing until it asks about the folder again, and opening
-        // the folder makes it ask.
-        let parts = self.set.folder(self.root, self.game).join(FileId::PARTS);
-        Vec::from_iter(parts.ancestors().take(4))
-            .into_iter()
-            .rev()
-            .for_each(|folder| drop(std::fs::read_dir(folder)));
+        refresh_folder(&self.set.folder(self.root, self.game).join(FileId::PARTS));
         let mut chain = Chain { layers: Vec::new(), below: Below::default() };
         for cells in 1..=top {
             let below = Ok(chain.below);

@@ -7,7 +7,7 @@ use super::sweep::{SEALED, Swept};
 use crate::error::{Error, Result};
 use crate::generate::{ARENA_BYTES, LayerState, Steps, check_task};
 use crate::progress::Progress;
-use crate::table::Staged;
+use crate::table::{Staged, refresh_folder};
 use crate::tablebase::Tablebase;
 
 struct SweepSteps {
@@ -36,11 +36,7 @@ impl Tablebase {
 impl SweepSteps {
     fn missing(&self, root: &Path, parts: impl Iterator<Item = usize>) -> Vec<usize> {
         let folder = self.swept.folder(root, &self.filter);
-        // NFS remembers that a name was missing until it is asked about the folder again.
-        Vec::from_iter(folder.ancestors().take(3))
-            .into_iter()
-            .rev()
-            .for_each(|it| drop(it.read_dir()));
+        refresh_folder(&folder);
         parts.filter(|&part| self.swept.saved(&folder, part).is_none()).collect()
     }
 
