@@ -73,7 +73,7 @@ fn a_sweep_for_any_one_value_gives_the_regions_that_larger_tables_have() {
     let named = ["*2", "^^", "5", "1/8", "{4|3||0}"].map(|text| text.parse().unwrap());
     for (nth, value) in some.chain(named).enumerate() {
         let filter = match nth % 4 {
-            1 => all().board(4, 5),
+            1 => all().board(5, 4 + nth as u32 % 3),
             2 => Filter::new().holes(0..=0).every_orientation(true),
             _ => all(),
         };

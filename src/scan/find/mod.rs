@@ -9,6 +9,8 @@ mod group;
 mod grow;
 mod kind;
 mod listed;
+#[cfg(feature = "generate")]
+mod loaded;
 mod outline;
 #[cfg(feature = "generate")]
 mod pieces;

@@ -4,27 +4,26 @@
 //! in a part, and saves them. Only those shapes are then valued again, in order and in one arena, so
 //! that equal values have equal ids.
 
-use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::found::{Origin, Shapes};
-use super::seeds::{Seeds, Test};
+use super::loaded::{Finder, Loaded, cells_of, shape_at};
+use super::seeds::Seeds;
 use super::wanted::Wanted;
-use super::witness::Witnesses;
 use super::{Filter, Hit, Visitor};
 use crate::error::{Cause, Error, Result};
-use crate::generate::{ARENA_BYTES, Pass, Purpose, Sweeper, Window};
+use crate::generate::{ARENA_BYTES, Purpose, Sweeper};
 use crate::index::{Automaton, Extent, Slices, build_layers};
 use crate::memory::Gauge;
 use crate::progress::Progress;
-use crate::shape::{Position, Shape};
+use crate::shape::Position;
 use crate::table::{
     Below, Decoder, Digest, Encoder, Staged, TableSet, VALUE_SLOTS, digest_of, hex,
 };
 use crate::tablebase::Tablebase;
-use crate::value::{Arena, Dyadic, Exceeded, Id};
+use crate::value::{Dyadic, Exceeded, Id};
 
 /// The file that keeps a finished sweep's parts from being deleted once they have been read.
 pub(super) const SEALED: &str = "sealed";
@@ -51,16 +50,6 @@ pub(super) struct Part {
     pub slots: Range<u64>,
 }
 
-/// What the threads of a sweep share.
-pub(super) struct Loaded<'a> {
-    pub sweeper: Sweeper,
-    witnesses: Option<Witnesses<'a>>,
-}
-
-fn cells_of(layer: &Slices<Automaton>) -> u32 {
-    layer.all().first().map_or(0, |slice| slice.extent.cells)
-}
-
 impl Swept {
     /// The sizes that `filter` asks for, up to `most`, past a region set. `None` if there are none.
     pub fn new(tables: &Tablebase, set: usize, filter: &Filter, most: u32) -> Result<Option<Self>> {
@@ -72,7 +61,10 @@ impl Swept {
         crate::generate::check_region_size(regions.set, most)?;
         let board = filter.board.map(|(rows, columns)| TableSet::Board { rows, columns });
         let layers = build_layers(sizes, board.unwrap_or(regions.set).bounds());
-        let (seeds, mut parts) = (Seeds::new(tables, set, filter)?, Vec::new());
+        // A small board has fewer shapes than there are regions to look for seeds in.
+        let is_large = layers.iter().map(Slices::slots).sum::<u64>() > top.slices()?.slots();
+        let seeds = if is_large { Seeds::new(tables, set, filter)? } else { None };
+        let mut parts = Vec::new();
         for (nth, layer) in layers.iter().enumerate() {
             let mut add = |cells, slots: u64| {
                 // A part is worth a file, and there are enough for many machines.
@@ -131,9 +123,7 @@ impl Swept {
         }
         let top = &self.layers[self.layers.len() - 1];
         let sweeper = Sweeper::new(&self.tables, self.below, top, self.purpose, progress)?;
-        let witnesses =
-            self.seeds.as_ref().map(|it| it.witnesses(&sweeper, cells_of(top) - 2, progress));
-        Ok(Loaded { witnesses: witnesses.transpose()?.flatten(), sweeper })
+        Loaded::new(sweeper, self.seeds.as_ref(), cells_of(top), progress)
     }
 
     /// About how long a slot of a part takes one thread.
@@ -190,8 +180,7 @@ impl Swept {
                 let (Part { layer, cells, slots }, mut matches) = (&self.parts[nth], Vec::new());
                 for start in slots.clone().step_by(1 << 16) {
                     kept.take_if(|kept| kept.0 != *layer);
-                    let new =
-                        || (*layer, self.finder(loaded, filter, &self.layers[*layer], progress));
+                    let new = || (*layer, loaded.finder(filter, &self.layers[*layer], progress));
                     let slots = start..slots.end.min(start + (1 << 16));
                     progress.step(slots.end - start)?;
                     matches.extend(kept.get_or_insert_with(new).1(*cells, slots)?);
@@ -206,50 +195,6 @@ impl Swept {
         let results =
             rayon::broadcast(|_| work().inspect_err(|_| next.store(parts.len(), Relaxed)));
         Ok(results.into_iter().collect::<Result<Vec<Vec<T>>>>()?.into_iter().flatten().collect())
-    }
-
-    fn finder<'a>(
-        &'a self,
-        Loaded { sweeper, witnesses }: &'a Loaded,
-        filter: &'a Filter,
-        layer: &'a Slices<Automaton>,
-        progress: &'a dyn Progress,
-    ) -> Finder<'a> {
-        let fresh = || (sweeper.arena(), Wanted::on_demand(filter));
-        let (mut arena, mut wanted) = fresh();
-        let pivots = || sweeper.pivots(filter.window()).map(|it| Test::Pivots(it.into()));
-        let test = || witnesses.as_ref().map(Test::Witnesses).or_else(pivots);
-        let Some((seeds, mut test)) = self.seeds.as_ref().and_then(|it| Some((it, test()?))) else {
-            let mut pass = sweeper.pass(layer, filter.window());
-            return Box::new(move |_, slots| {
-                if arena.bytes() > ARENA_BYTES {
-                    (pass, (arena, wanted)) = (sweeper.pass(layer, filter.window()), fresh());
-                }
-                matching(filter, slots, &mut pass, &mut arena, &mut wanted)
-            });
-        };
-        Box::new(move |size, slots| {
-            let mut matches = Vec::new();
-            seeds.grow(&mut test, (size, slots), cells_of(layer), &mut |shape| {
-                progress.step(0)?;
-                if arena.bytes() > ARENA_BYTES {
-                    (arena, wanted) = fresh();
-                }
-                let target = wanted.target(&mut arena)?;
-                if let Some(id) = seeds.value(&mut arena, &shape, target)?
-                    && wanted.judge(&mut arena, id)?
-                {
-                    let shape = shape.canonical().shape;
-                    // A board that the filter names may have no room for it.
-                    let slice = layer.find(Extent::of_shape(&shape));
-                    matches.extend(slice.filter(|_| filter.outline.admits(shape.rows())).and_then(
-                        |it| Some(it.slots.start + it.data.rank(shape.rows().iter().copied())?),
-                    ));
-                }
-                Ok(())
-            })?;
-            Ok(matches)
-        })
     }
 
     /// Goes on from the tables, whose values `wanted` has judged. The parts stay if it fails.
@@ -281,7 +226,7 @@ impl Swept {
             let parts =
                 Vec::from_iter((0..self.parts.len()).filter(|&part| self.parts[part].layer == nth));
             progress.stage(&format!("sweeping {} cells", cells_of(layer)), self.slots(&parts));
-            let (mut parts, mut values) = (&parts[..], self.valuer(&loaded.sweeper, layer));
+            let (mut parts, mut values) = (&parts[..], loaded.valuer(layer));
             // Rounds grow, so that the first matches come early and the threads seldom wait.
             let (threads, mut held) = (rayon::current_num_threads(), 0);
             for round in 1.. {
@@ -332,35 +277,6 @@ impl Swept {
     pub fn slots(&self, parts: &[usize]) -> u64 {
         parts.iter().map(|&part| &self.parts[part].slots).map(|it| it.end - it.start).sum()
     }
-
-    fn valuer<'a>(&'a self, sweeper: &'a Sweeper, layer: &'a Slices<Automaton>) -> Valuer<'a> {
-        if let Some(seeds) = &self.seeds {
-            return Box::new(move |arena, slots| {
-                let shapes = slots.iter().filter_map(|&slot| Some((slot, shape_at(layer, slot)?)));
-                let values = shapes.map(|(slot, shape)| {
-                    Ok(seeds.value(arena, &shape, None)?.map(|id| (slot, id)))
-                });
-                values.filter_map(Result::transpose).collect()
-            });
-        }
-        let mut pass = sweeper.pass(layer, Window::ALL);
-        Box::new(move |arena, slots| {
-            let (first, mut is_match) = (slots[0], [false; VALUE_SLOTS as usize]);
-            slots.iter().for_each(|slot| is_match[(slot - first) as usize] = true);
-            let keep = |slot: u64, _: &[u64]| is_match[(slot - first) as usize];
-            pass(arena, first..slots[slots.len() - 1] + 1, Some(&keep))
-        })
-    }
-}
-
-/// One thread's way to the matches in a layer, from some slots of a part and the cells of those.
-type Finder<'a> = Box<dyn FnMut(u32, Range<u64>) -> Result<Vec<u64>> + 'a>;
-/// Gives the values of some matches that are near each other.
-type Valuer<'a> = Box<dyn FnMut(&mut Arena, &[u64]) -> Result<Vec<(u64, Id)>> + 'a>;
-
-fn shape_at(layer: &Slices<Automaton>, slot: u64) -> Option<Shape> {
-    let (slice, ranks) = layer.covering(slot..slot + 1).next()?;
-    Some(Shape::from_rows(slice.data.unrank(ranks.start)?))
 }
 
 fn name(part: usize) -> String {
@@ -371,27 +287,6 @@ fn name(part: usize) -> String {
 fn check(folder: &Path, part: usize, gaps: &[u8]) -> Digest {
     let folder = folder.file_name().unwrap_or_default().as_encoded_bytes();
     digest_of(&[folder, name(part).as_bytes(), gaps].concat())
-}
-
-/// The slots whose shapes match in some orientation.
-fn matching(
-    filter: &Filter,
-    slots: Range<u64>,
-    pass: &mut Pass,
-    arena: &mut Arena,
-    wanted: &mut Wanted,
-) -> Result<Vec<u64>> {
-    let (matches, needs_values) = (RefCell::new(Vec::new()), filter.needs_values());
-    let keep = |slot, rows: &[u64]| {
-        let is_kept = filter.outline.admits(rows);
-        matches.borrow_mut().extend((is_kept && !needs_values).then_some(slot));
-        is_kept && needs_values
-    };
-    let is_needed = !needs_values || !filter.outline.is_open();
-    for (slot, id) in pass(arena, slots, if is_needed { Some(&keep) } else { None })? {
-        matches.borrow_mut().extend(wanted.judge(arena, id)?.then_some(slot));
-    }
-    Ok(matches.into_inner())
 }
 
 /// Visits some matches.
