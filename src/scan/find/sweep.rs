@@ -129,9 +129,9 @@ impl Swept {
     /// About how long a slot of a part takes one thread.
     pub fn seconds(&self) -> f64 {
         match self.purpose {
-            Purpose::Passes(window) if !window.needs_heat() => 0.6e-6,
-            Purpose::Passes(_) | Purpose::Pivots => 0.2e-6,
-            Purpose::Values => 0.05e-6,
+            Purpose::Passes(window) if window.needs_heat() => 0.2e-6,
+            Purpose::Passes(_) | Purpose::Pivots => 0.6e-6,
+            Purpose::Values => 0.02e-6,
         }
     }
 
