@@ -40,11 +40,12 @@ pub(crate) struct Arena {
     steps: u32,
 }
 
-/// One side's options, as a place that stays valid while the arena grows.
+/// One side's options, as a place that stays valid while the arena grows. Its flags are whole words,
+/// since a copy of fields that were written as bytes waits for them.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Side {
-    sealed: bool,
-    negated: bool,
+    sealed: u32,
+    negated: u32,
     start: u32,
     pub len: u32,
 }
@@ -54,7 +55,7 @@ impl Side {
     /// an odd id. That serves only comparisons and prefetches.
     #[inline(always)]
     pub fn signed(self, stored: Id) -> Id {
-        Id(stored.0 ^ u32::from(self.negated))
+        Id(stored.0 ^ self.negated)
     }
 }
 
@@ -257,7 +258,7 @@ impl Arena {
         // A choice between two whole sides would go through memory, and stall on it.
         let second = u32::from(negated != (side == RIGHT));
         let (skipped, len) = (second * (counts & 0xffff), counts >> (16 * second) & 0xffff);
-        Ok(Side { sealed, negated, start: start + 1 + skipped, len })
+        Ok(Side { sealed: sealed.into(), negated: negated.into(), start: start + 1 + skipped, len })
     }
 
     #[inline(always)]
@@ -267,13 +268,16 @@ impl Arena {
 
     #[inline(always)]
     pub(super) fn option(&self, side: Side, nth: u32) -> Id {
-        self.neg_if(side.negated, self.store(side.sealed).words[(side.start + nth) as usize])
+        self.neg_if(
+            side.negated != 0,
+            self.store(side.sealed != 0).words[(side.start + nth) as usize],
+        )
     }
 
     /// The options of a side as they are stored: negated, if the side is of a negative.
     #[inline(always)]
     pub(super) fn stored_options(&self, side: Side) -> &[Id] {
-        &self.store(side.sealed).words[side.start as usize..][..side.len as usize]
+        &self.store(side.sealed != 0).words[side.start as usize..][..side.len as usize]
     }
 
     #[inline(always)]
@@ -406,10 +410,15 @@ impl Arena {
         Ok(Id::new(index, false))
     }
 
+    /// Whether a node with these sorted options could be a sealed one.
+    #[inline(always)]
+    pub(super) fn may_be_sealed(&self, options: [&[Id]; 2]) -> bool {
+        options.iter().all(|side| side.last().is_some_and(|id| id.index() < self.sealed_len()))
+    }
+
     /// The index of the node with exactly these options.
     pub(super) fn find(&self, hash: u32, options: [&[Id]; 2]) -> Option<usize> {
-        let sealed = |side: &&[Id]| side.last().is_some_and(|id| id.index() < self.sealed_len());
-        let found = options.iter().all(sealed).then(|| self.sealed.find(hash, options)).flatten();
+        let found = self.may_be_sealed(options).then(|| self.sealed.find(hash, options)).flatten();
         found.or_else(|| Some(self.sealed_len() + self.local.find(hash, options)?))
     }
 }

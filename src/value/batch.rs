@@ -53,6 +53,7 @@ pub(crate) struct Batch {
     best: Vec<[Options; 2]>,
     lists: Scratch<Lists>,
     forms: Vec<Form>,
+    searches: Scratch<(bool, u32)>,
 }
 
 impl Batch {
@@ -212,8 +213,8 @@ impl Batch {
             }
         }
         // Apart from the loop that wrote the keys, which a read straight after would wait for.
-        let keys =
-            self.lists.set(best.iter().map(|best| Lists::of(best).unwrap_or(Lists::TOO_LONG)));
+        let keys = self.lists.sized(best.len());
+        keys.iter_mut().zip(&*best).for_each(|(key, best)| key.set(best));
         let simplified = arena.simplified.view();
         keys.iter().for_each(|&key| _ = simplified.prefetch(key));
         let unknown = self.unknown.pick(values.iter_mut().zip(&*keys).map(|(value, &key)| {
@@ -228,6 +229,7 @@ impl Batch {
         for &nth in unknown {
             self.forms.push(arena.canonical(&best[nth as usize])?);
         }
+        Self::prefetch_forms(arena, &self.forms, &mut self.searches);
         for (&nth, form) in unknown.iter().zip(&self.forms) {
             values[nth as usize] = arena.id_of(form)?;
             if keys[nth as usize] != Lists::TOO_LONG {
@@ -235,5 +237,28 @@ impl Batch {
             }
         }
         Ok(())
+    }
+
+    /// Asks for the three reads of the searches for these forms, each of which needs the one before.
+    #[inline(always)]
+    fn prefetch_forms(arena: &Arena, forms: &[Form], searches: &mut Scratch<(bool, u32)>) {
+        // Whether a search is among the sealed nodes, and its hash.
+        let (all, mut count) = (searches.sized(2 * forms.len()), 0);
+        for form in forms {
+            if let Form::Hashed([left, right], hash, _) = form {
+                (all[count], all[count + 1]) = ((false, *hash), (true, *hash));
+                count += 1 + usize::from(arena.may_be_sealed([left, right]));
+            }
+        }
+        let all = &mut all[..count];
+        all.iter().for_each(|&(sealed, hash)| arena.store(sealed).forms.prefetch(hash));
+        // Each hash gives way to the id that has it, or to that of zero.
+        for (sealed, word) in &mut *all {
+            let first = if *sealed { 0 } else { arena.sealed_len() };
+            let place = arena.store(*sealed).forms.find(*word, |_| true);
+            *word = Id::new(place.map_or(0, |place| first + place), false).0;
+        }
+        all.iter().for_each(|&(_, id)| arena.prefetch_node(Id(id)));
+        all.iter().for_each(|&(_, id)| arena.prefetch_options(Id(id)));
     }
 }

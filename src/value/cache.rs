@@ -70,11 +70,10 @@ impl<K: Copy + Default + Eq + Hash, V: Copy + Default> Cache<K, V> {
         let size = (self.entries.len() * 4).min(self.most);
         let mut larger = crate::pages::on_huge_pages(Vec::with_capacity(size));
         larger.resize(size, Default::default());
-        for Pair(key, value) in std::mem::replace(&mut self.entries, larger) {
-            if key != K::default() {
-                let place = self.place(&key);
-                self.entries[place] = Pair(key, value);
-            }
+        // Empty entries all land in one place, which is cheaper than a branch on each.
+        for pair in std::mem::replace(&mut self.entries, larger) {
+            let place = self.place(&pair.0);
+            self.entries[place] = pair;
         }
     }
 

@@ -39,19 +39,20 @@ impl Arena {
 
     /// The value of a game that has no dominated option, and whose lists are sorted.
     pub(super) fn simplify(&mut self, best: &[Options; 2]) -> Fallible<Id> {
-        let key = Lists::of(best);
-        if let Some(id) = key.and_then(|key| self.simplified.get(&key)) {
+        let mut key = Lists::default();
+        key.set(best);
+        if let Some(id) = self.simplified.get(&key) {
             return Ok(id);
         }
         let form = self.canonical(best)?;
         let id = self.id_of(&form)?;
-        if let Some(key) = key {
+        if key != Lists::TOO_LONG {
             self.simplified.put(key, id);
         }
         Ok(id)
     }
 
-    /// [`Arena::simplify`] up to the search for its form, whose first read it starts.
+    /// [`Arena::simplify`] up to the search for its form.
     pub(super) fn canonical(&mut self, best: &[Options; 2]) -> Fallible<Form> {
         let (stops, coarse) = self.measure([&best[LEFT], &best[RIGHT]]);
         if stops.left <= stops.right {
@@ -196,7 +197,6 @@ impl Arena {
         let order = negative.cmp(&options);
         let stored = if order.is_lt() { negative } else { options };
         let hash = Store::hash([&stored[LEFT], &stored[RIGHT]]);
-        [true, false].into_iter().for_each(|sealed| self.store(sealed).forms.prefetch(hash));
         Ok(Form::Hashed(stored, hash, order))
     }
 
@@ -256,17 +256,18 @@ pub(super) struct Lists([u32; 7]);
 
 impl Lists {
     /// No lists have a left option after their end, so no memo has this.
-    #[cfg(feature = "generate")]
     pub const TOO_LONG: Self = Self([u32::MAX, 0, 0, 0, 0, 0, 0]);
 
-    /// `None` if they are too long.
+    /// Becomes these lists. A copy straight after the words are written would wait for them.
     #[inline(always)]
-    pub fn of([left, right]: &[Options; 2]) -> Option<Self> {
-        let mut words = [u32::MAX; 7];
-        let (lefts, rights) = words.get_mut(..left.len() + right.len())?.split_at_mut(left.len());
+    pub fn set(&mut self, [left, right]: &[Options; 2]) {
+        self.0 = [u32::MAX; 7];
+        if left.len() + right.len() > self.0.len() {
+            return *self = Self::TOO_LONG;
+        }
+        let (lefts, rights) = self.0.split_at_mut(left.len());
         lefts.iter_mut().zip(left).for_each(|(word, id)| *word = id.0);
         rights.iter_mut().zip(right).for_each(|(word, id)| *word = id.0 | 1 << 31);
-        Some(Self(words))
     }
 }
 

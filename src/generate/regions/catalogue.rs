@@ -43,6 +43,9 @@ pub(super) struct Catalogue {
     pub cells: u32,
     /// Open addressing, with 0 for an empty entry. Of a key and its mirror image, the lesser.
     sides: Vec<(u64, Numbered)>,
+    /// Where the keys with each number of bits start among them, and how many entries they have. Small
+    /// sides are few and common, so together they stay in the processor's cache.
+    shelves: [[u32; 2]; 16],
     pub classes: Vec<Open>,
     pub options: Vec<Numbered>,
     pub values: Vec<Value>,
@@ -72,16 +75,23 @@ impl Catalogue {
     pub fn new(game: Game, cells: u32, progress: &dyn Progress) -> Result<Self> {
         let mut all = Vec::new();
         grow(0, PORT.cell, PORT.cell, cells, &mut all);
-        // Small sides are the common ones, so they are the first to be placed.
         all.sort_by_key(|side| side.1.count_ones());
+        let (mut shelves, mut end) = ([[0; 2]; 16], 0);
+        for keys in all.chunk_by(|a, b| a.1.count_ones() == b.1.count_ones()) {
+            // A small shelf can afford to be sparse, so that a key is nearly always at its home.
+            let size = (8 * keys.len()).min(1 << 14).max(2 * keys.len()) as u32;
+            shelves[keys[0].1.count_ones() as usize] = [end, size];
+            end += size;
+        }
         let mut catalogue = Self {
             cells,
-            sides: crate::pages::on_huge_pages(Vec::with_capacity(2 * all.len())),
+            sides: crate::pages::on_huge_pages(Vec::with_capacity(end as usize)),
+            shelves,
             classes: vec![Open::default()],
             options: Vec::new(),
             values: vec![Value::default()],
         };
-        catalogue.sides.resize(2 * all.len(), Default::default());
+        catalogue.sides.resize(end as usize, Default::default());
         let mut numbering = Numbering {
             arena: Arena::new(Budget::UNLIMITED),
             sides: Sides::new(game.is_impartial(), STRIDE),
@@ -98,28 +108,31 @@ impl Catalogue {
             }
         }
         for ((_, key), side) in all.into_iter().zip(sides) {
-            let (side, at) = (numbering.side(side)?, numbering.catalogue.place(key));
-            numbering.catalogue.sides[at] = (key, side);
+            let (side, catalogue) = (numbering.side(side)?, &mut numbering.catalogue);
+            let at = catalogue.place(key, catalogue.home(key));
+            catalogue.sides[at] = (key, side);
         }
         assert!(numbering.catalogue.classes.len() < 1 << CLASS_BITS);
         Ok(numbering.catalogue)
     }
 
+    /// Where the search for a key starts.
     #[inline(always)]
-    fn home(&self, key: u64) -> usize {
+    pub fn home(&self, key: u64) -> u32 {
         let hash = (key ^ key >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        ((hash * self.sides.len() as u64) >> 32) as usize
+        let [start, size] = self.shelves[key.count_ones() as usize % 16];
+        start + ((hash * u64::from(size)) >> 32) as u32
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, key: u64) {
-        prefetch(self.sides.as_ptr().wrapping_add(self.home(key)));
+    pub fn prefetch(&self, home: u32) {
+        prefetch(self.sides.as_ptr().wrapping_add(home as usize));
     }
 
     /// The entry that has `key`, or else the empty one that it would take.
     #[inline(always)]
-    fn place(&self, key: u64) -> usize {
-        let mut at = self.home(key);
+    fn place(&self, key: u64, home: u32) -> usize {
+        let mut at = home as usize;
         while self.sides[at].0 != key && self.sides[at].0 != 0 {
             at = if at + 1 == self.sides.len() { 0 } else { at + 1 };
         }
@@ -128,8 +141,8 @@ impl Catalogue {
 
     /// The side with this key, which must have no more than `cells` cells.
     #[inline(always)]
-    pub fn side(&self, key: u64) -> Numbered {
-        self.sides[self.place(key)].1
+    pub fn side(&self, key: u64, home: u32) -> Numbered {
+        self.sides[self.place(key, home)].1
     }
 }
 

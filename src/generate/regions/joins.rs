@@ -22,12 +22,13 @@ type Pair = [u32; 2];
 /// How many items ahead of the one in hand a loop asks for memory.
 const AHEAD: usize = 24;
 
-/// A pair as the memo knows it. The top bits choose its entry, whose upper half keeps the low bits
-/// above the value. Those are all of it between them, and no two pairs have the same.
+/// A pair as a memo of `size` entries knows it: the place of its entry, above what that keeps beside
+/// the value. No two pairs have the same. A class has a number close to those of its options, so
+/// the pairs of one lesser class lie in order, and those that a join reads share pages.
 #[inline(always)]
-fn scrambled([a, b]: Pair) -> u64 {
-    (u64::from(a) << CLASS_BITS | u64::from(b)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-        % (1 << (2 * CLASS_BITS))
+fn key([lesser, greater]: Pair, size: usize) -> u64 {
+    let place = ((lesser.wrapping_mul(0x9e37_79b9) >> 9) + greater) & (size as u32 - 1);
+    u64::from(place) << 32 | u64::from((greater / LEAST_ENTRIES as u32) << CLASS_BITS | lesser)
 }
 
 /// Enough for the place to hold the bits of a pair that the entry does not.
@@ -96,14 +97,25 @@ impl<'a, R: Ruleset> Joiner<'a, R> {
         let (pairs, offsets) = (own.pairs.sized(count), own.totals.sized(count));
         let (terms, [uppers, lowers]) = (own.terms.sized(count), &cuts.keys);
         let keys = |nth: usize| [uppers[places[nth] as usize], lowers[places[nth] as usize]];
-        for nth in 0..count {
-            catalogue.prefetch(keys((nth + AHEAD).min(count - 1))[1]);
-            catalogue.prefetch(keys((nth + AHEAD).min(count - 1))[0]);
-            let (a, b) = (catalogue.side(keys(nth)[0]), catalogue.side(keys(nth)[1]));
-            pairs[nth] = [a.class.min(b.class), a.class.max(b.class)];
-            (offsets[nth], terms[nth]) =
-                (self.values[a.offset as usize], self.values[b.offset as usize]);
-        }
+        vectorised(
+            #[inline(always)]
+            || {
+                // Each pair first holds the homes of its keys.
+                for (nth, homes) in pairs.iter_mut().enumerate() {
+                    *homes = [catalogue.home(keys(nth)[0]), catalogue.home(keys(nth)[1])];
+                }
+                for nth in 0..count {
+                    for home in pairs[(nth + AHEAD).min(count - 1)] {
+                        catalogue.prefetch(home);
+                    }
+                    let a = catalogue.side(keys(nth)[0], pairs[nth][0]);
+                    let b = catalogue.side(keys(nth)[1], pairs[nth][1]);
+                    pairs[nth] = [a.class.min(b.class), a.class.max(b.class)];
+                    (offsets[nth], terms[nth]) =
+                        (self.values[a.offset as usize], self.values[b.offset as usize]);
+                }
+            },
+        );
         self.join(arena, pairs, values, 0)?;
         self.add(arena, offsets, terms)?;
         self.add(arena, values, offsets)?;
@@ -157,8 +169,8 @@ impl<'a, R: Ruleset> Joiner<'a, R> {
                 self.rules.values(arena, &own.totals, &own.lists, found)?;
 
                 for (nth, &value) in own.misses.iter().map(|&nth| nth as usize).zip(&*found) {
-                    let (key, shift) = (own.keys[nth], self.shift());
-                    self.memo[(key >> shift) as usize] = key << 32 | u64::from(!value);
+                    let key = own.keys[nth];
+                    self.memo[(key >> 32) as usize] = key << 32 | u64::from(!value);
                 }
                 for value in values {
                     let answer = found[(*value as usize % (1 << PLACE_BITS)).min(last)];
@@ -175,16 +187,16 @@ impl<'a, R: Ruleset> Joiner<'a, R> {
     /// this depth is missed only once; one that an outer depth waits for is missed again.
     #[inline(always)]
     fn sift(&mut self, own: &mut Depth, pairs: &[Pair], values: &mut [Working], depth: u32) {
-        let (shift, memo) = (self.shift(), &mut self.memo[..]);
-        let keys = &*own.keys.set(pairs.iter().map(|&pair| scrambled(pair)));
+        let memo = &mut self.memo[..];
+        let keys = &*own.keys.set(pairs.iter().map(|&pair| key(pair, memo.len())));
         let start = memo.as_ptr();
-        let ask = |key: &u64| prefetch(start.wrapping_add((key >> shift) as usize));
+        let ask = |key: &u64| prefetch(start.wrapping_add((key >> 32) as usize));
         keys.iter().take(AHEAD).for_each(ask);
         let first = PENDING | depth << PLACE_BITS;
         let (mut next, misses) = (first, own.misses.sized(keys.len()));
         for (nth, (&key, value)) in keys.iter().zip(values).enumerate() {
             keys.get(nth + AHEAD).map(ask);
-            let entry = &mut memo[(key >> shift) as usize];
+            let entry = &mut memo[(key >> 32) as usize];
             // Values are kept inverted, so that an empty entry is pending at no depth that there is.
             let known = !*entry as u32;
             let is_waited_for = (known >= PENDING) & (known >> PLACE_BITS != first >> PLACE_BITS);
@@ -195,11 +207,6 @@ impl<'a, R: Ruleset> Joiner<'a, R> {
             next += Working::from(missed);
         }
         own.misses.sized((next - first) as usize);
-    }
-
-    #[inline(always)]
-    fn shift(&self) -> u32 {
-        2 * CLASS_BITS - self.memo.len().ilog2()
     }
 
     /// Lists the options of the missed pairs: the move on the link, and those of each class.
@@ -233,5 +240,21 @@ impl<'a, R: Ruleset> Joiner<'a, R> {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn no_two_pairs_have_one_key_even_in_the_smallest_memo() {
+        let near = |bit: u32| [(1_u32 << bit) - 1, 1 << bit, (1 << bit) + 1];
+        let classes: HashSet<u32> = (1..CLASS_BITS).flat_map(near).collect();
+        let pairs = classes.iter().flat_map(|&a| classes.iter().map(move |&b| [a, b]));
+        let keys: HashSet<u64> = pairs.map(|pair| key(pair, LEAST_ENTRIES as usize)).collect();
+        assert_eq!(keys.len(), classes.len().pow(2));
     }
 }

@@ -298,11 +298,14 @@ mod write {
         pub fn pack(&self, ids: &[Id]) -> PackedSlots {
             let (mut units, mut codes) = (Vec::new(), Bits::default());
             let units_end = ids.len().div_ceil(UNIT as usize) * UNIT_BYTES;
-            for ids in ids.chunks(UNIT as usize) {
+            // In a loop of their own, so that many of these reads are under way at once.
+            let last_code = self.codes.len() - 1;
+            let shorts =
+                Vec::from_iter(ids.iter().map(|id| self.codes[last_code.min(id.0 as usize)]));
+            for (ids, shorts) in ids.chunks(UNIT as usize).zip(shorts.chunks(UNIT as usize)) {
                 let gap = units_end - units.len() - UNIT_BYTES + codes.bytes.len();
                 let (mut planes, mut last) = ([0_u64; 3], ALIAS);
-                for (nth, &id) in ids.iter().enumerate() {
-                    let short = self.codes[(id.0 as usize).min(self.codes.len() - 1)];
+                for (nth, (&id, &short)) in ids.iter().zip(shorts).enumerate() {
                     let coded =
                         select(short == 0, (FULL_ID, id.0), (short as usize % 8, short >> 3));
                     let (class, code) =
