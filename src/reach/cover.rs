@@ -17,7 +17,7 @@ struct Square {
 }
 
 /// The squares of a box in reading order.
-pub(super) struct Cover(SmallVec<[Square; 128]>);
+pub(super) struct Cover(Vec<Square>);
 
 impl Cover {
     /// Pairs the squares, or else gives neighbours that have too few partners between them.
@@ -28,7 +28,7 @@ impl Cover {
     ) -> Result<Self, Vec<usize>> {
         let blank =
             Square { is_region: false, is_needed: false, partner: NONE, seen: (NONE, NONE) };
-        let mut cover = Self(smallvec![blank; rows * columns]);
+        let mut cover = Self(vec![blank; rows * columns]);
         for (row, squares) in cover.0.chunks_mut(columns).enumerate() {
             (0..columns).for_each(|column| squares[column].is_region = is_region(row, column));
         }

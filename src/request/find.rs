@@ -330,6 +330,24 @@ impl Search {
         ending.map(|()| count)
     }
 
+    /// How many matches there are, up to the limit. No region or group is made into a [`Match`].
+    pub fn count(&self, progress: &dyn Progress) -> Result<u64> {
+        if !matches!(self.subject, Subject::Regions) || self.listed.is_some() {
+            return self.run(progress, |_| Ok(()));
+        }
+        let mut count = 0;
+        self.tables.find(&self.filter, progress, |_| {
+            count += 1;
+            let goes_on = count < self.limit;
+            Result::<_>::Ok(if goes_on {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            })
+        })?;
+        Ok(count.min(self.limit))
+    }
+
     fn visit(
         &self,
         progress: &dyn Progress,

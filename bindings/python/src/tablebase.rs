@@ -196,11 +196,14 @@ impl OpenTables {
                 Ok((find.search(session, &limits)?, find.count, find.by.is_some()))
             })?;
         watched(py, 0, None, |progress| {
+            if counts {
+                let count = serde_json::json!({ "count": search.count(progress)? });
+                return Ok((None, vec![count.to_string()]));
+            }
             let (mut regions, mut records) = (Vec::new(), Vec::new());
-            let count = search.run(progress, |mut found| {
+            search.run(progress, |mut found| {
                 match &mut found {
                     _ if progress.cancelled() => return Err(Error::Interrupted),
-                    _ if counts => {}
                     Match::Region(it) => regions.push((
                         it.position()?.to_string(),
                         Value(self.style.seen(it.value()?)),
@@ -210,8 +213,7 @@ impl OpenTables {
                 }
                 Ok(())
             })?;
-            records.extend(counts.then(|| serde_json::json!({ "count": count }).to_string()));
-            let is_regions = matches!(search.subject, Subject::Regions) && !counts && !groups;
+            let is_regions = matches!(search.subject, Subject::Regions) && !groups;
             Ok((is_regions.then_some(regions), records))
         })
     }

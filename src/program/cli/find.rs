@@ -117,7 +117,7 @@ impl Find {
     pub fn run(self, options: &Options) -> Status {
         let search = search(options, &self.request, &self.listed, &self.limits)?;
         if self.request.count {
-            let count = search.run(&Bar::new(options), |_| Status::Ok(()))?;
+            let count = search.count(&Bar::new(options))?;
             let record = json!({ "count": count });
             return match self.layout.is_latex() {
                 true => Tabular::write(options, &[record]),

@@ -94,17 +94,16 @@ pub fn find(attempt: &Attempt) -> Result<Reply> {
         conditions.limit.get_or_insert(most + 1);
     }
     let (search, mut out) = (conditions.search(&mut session, by)?, Gathered::default());
-    let count = search.run(&*attempt.clock, |mut found| {
-        match only_counts || out.len() == MOST_RECORDS {
-            true => Ok(()),
-            false if attempt.clock.cancelled() => Err(Error::Interrupted),
-            false => out.push(&found.record(search.style)?),
-        }
-    })?;
     if only_counts {
-        out.push(&json!({ "count": count }))?;
+        out.push(&json!({ "count": search.count(&*attempt.clock)? }))?;
+        return Ok(out.into_list(None));
     }
-    Ok(out.into_list(None).truncated(count > most && !only_counts))
+    let count = search.run(&*attempt.clock, |mut found| match out.len() == MOST_RECORDS {
+        true => Ok(()),
+        false if attempt.clock.cancelled() => Err(Error::Interrupted),
+        false => out.push(&found.record(search.style)?),
+    })?;
+    Ok(out.into_list(None).truncated(count > most))
 }
 
 pub fn stats(attempt: &Attempt) -> Result<Reply> {
